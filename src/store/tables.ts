@@ -1,0 +1,45 @@
+import type { ColumnType } from "kysely";
+import type { ChatTables } from "./chat-tables.ts";
+
+/** libsql gives blobs back as `ArrayBuffer`, postgres as `Buffer`. */
+type Bytes = ColumnType<ArrayBuffer | Uint8Array, Buffer, Buffer>;
+
+/** Times are epoch milliseconds and structures are JSON text, so that both databases hold the same values. */
+export interface Tables extends ChatTables {
+  /** One row: the version of these tables. */
+  format: { version: number };
+  runs: {
+    id: string;
+    token: string;
+    request_key: string;
+    /** Which workers may take it: the bot's, or those of the one command that made it. */
+    lane: string;
+    status: string;
+    surface: string;
+    workspace: string;
+    channel: string;
+    user_id: string;
+    user_name: string;
+    /** The question in lower case, for searching. */
+    question: string;
+    request: string;
+    /** Who pressed Stop. */
+    stopped_by: string | null;
+    /** How often a worker has taken it up since it last got any further. */
+    stalls: number;
+    model_calls: number;
+    input_tokens: number;
+    output_tokens: number;
+    /** What is known to have been spent; `unpriced` is 1 when there was more. */
+    cost_usd: number;
+    unpriced: number;
+    created_at: number;
+    finished_at: number | null;
+  };
+  events: { run_id: string; seq: number; key: string; at: number; body: string; exchange: string | null };
+  /** One row for each paid call that went out and whose outcome was not, or not yet, stored. */
+  attempts: { run_id: string; call: string; count: number };
+  /** A run's attachments (`upload`) and what it made (`output`). */
+  files: { run_id: string; role: "upload" | "output"; name: string; bytes: Bytes };
+  cache: { key: string; value: string; expires_at: number };
+}
