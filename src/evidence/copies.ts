@@ -1,0 +1,42 @@
+/** Runs of this many terms recur by copying and hardly ever by chance. */
+const SHINGLE_TERMS = 6;
+/** One shingle in four is kept, chosen by its hash, so that two copies keep the same ones. */
+const SAMPLE_MASK = 3;
+/** Fewer shared shingles than this, about forty words, are a quotation or a standard notice. */
+const MIN_SHARED = 10;
+/** Of the later text. It leaves room for a republisher's own opening and footer. */
+const MIN_SHARE = 0.6;
+
+function hashOf(term: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < term.length; at += 1) hash = Math.imul(hash ^ term.charCodeAt(at), 0x01000193);
+  return hash;
+}
+
+/** Recognises a story that was read before under another address. */
+export class Stories {
+  readonly #firstSeenIn = new Map<number, string>();
+
+  /** Takes the terms of a source's passages, and gives the id of the earlier source that it copies, if any. */
+  add(sourceId: string, terms: readonly (readonly string[])[]): string | null {
+    const hashes = terms.flatMap((ofPassage) => ofPassage.map(hashOf));
+    const shingles = new Set<number>();
+    for (let end = SHINGLE_TERMS; end <= hashes.length; end += 1) {
+      let shingle = 0;
+      for (let at = end - SHINGLE_TERMS; at < end; at += 1) shingle = (Math.imul(shingle, 31) + (hashes[at] ?? 0)) | 0;
+      if (((shingle >>> 8) & SAMPLE_MASK) === 0) shingles.add(shingle);
+    }
+
+    const shared = new Map<string, number>();
+    for (const shingle of shingles) {
+      const earlier = this.#firstSeenIn.get(shingle);
+      if (earlier) shared.set(earlier, (shared.get(earlier) ?? 0) + 1);
+    }
+    const needed = Math.max(MIN_SHARED, shingles.size * MIN_SHARE);
+    const original = [...shared].find(([, count]) => count >= needed)?.[0] ?? null;
+    for (const shingle of shingles) {
+      if (!this.#firstSeenIn.has(shingle)) this.#firstSeenIn.set(shingle, original ?? sourceId);
+    }
+    return original;
+  }
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+
+/** A page or a file as Footnote read it. */
+export const Document = z.object({
+  /** An http(s) address, or `file:` and a name without the host's folders, such as `file:plans/2027.pdf`. */
+  url: z.string(),
+  title: z.string(),
+  /** `YYYY-MM-DD`. */
+  published: z.string().nullable(),
+  /** An ISO timestamp. */
+  retrievedAt: z.string(),
+  /**
+   * The text, without link targets or images. A block ends with a line break; a table row is one line. `locator` says
+   * where a reader finds the part ("page 3", "Sales, row 12"), and no passage spans two parts.
+   */
+  parts: z.array(z.object({ text: z.string(), locator: z.string().nullable() })),
+  /** The links in the main text, which a searcher may follow. */
+  links: z.array(z.object({ url: z.string(), label: z.string() })),
+  /** What could not be read, with the fix. It follows the document's name and a colon. */
+  unread: z.string().optional(),
+});
+export type Document = z.infer<typeof Document>;
+
+export const Source = z.object({
+  /** `S1`, `S2`, … in the order read. */
+  id: z.string(),
+  url: z.string(),
+  title: z.string(),
+  published: z.string().nullable(),
+  retrievedAt: z.string(),
+  /** `own` is a file of the asker or the team; `community` is a forum, a social network or a blog host. */
+  standing: z.enum(["own", "official", "reputable", "ordinary", "community"]),
+  /** The earlier source that carries the same story. */
+  copyOf: z.string().nullable(),
+});
+export type Source = z.infer<typeof Source>;
+
+export const Passage = z.object({
+  /** `P1`, `P2`, …, one space for the whole run. */
+  id: z.string(),
+  sourceId: z.string(),
+  /** Verbatim from the document. */
+  text: z.string(),
+  locator: z.string().nullable(),
+});
+export type Passage = z.infer<typeof Passage>;
+
+export function textOf(document: Pick<Document, "parts">): string {
+  return document.parts.map((part) => part.text).join("\n\n");
+}
+
+export function isWebAddress(url: string): boolean {
+  return /^https?:\/\//i.test(url) && URL.canParse(url);
+}
+
+/** What people call a source in passing: "europa.eu", or a file's name. */
+export function shortName(url: string): string {
+  return isWebAddress(url) ? new URL(url).hostname.replace(/^www\./, "") : url.replace(/^file:/, "");
+}
