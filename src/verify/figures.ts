@@ -1,0 +1,236 @@
+import { clockAt } from "./clock.ts";
+import { isContentWord, type Language } from "./language.ts";
+import { numeralAt, type Amount, type Numeral } from "./numerals.ts";
+import { same } from "./rounding.ts";
+import type { Span, Token } from "./tokens.ts";
+import {
+  hedgeAfter,
+  hedgeBefore,
+  PERCENT_UNIT,
+  unitAfter,
+  unitBefore,
+  YEAR_UNIT,
+  type Hedge,
+  type Unit,
+} from "./units.ts";
+
+export interface Quantity extends Amount {
+  unit?: Unit;
+}
+
+/** A number in a text with all that belongs to it. Its span covers the currency, scale and unit, but not the hedge. */
+export interface Figure extends Span {
+  /** Every honest reading: "5m" is five million or five metres. */
+  readings: Quantity[];
+  form: Numeral["form"];
+  /** A `label` is part of a name, as in "GPT-5". Years, decades and labels are never rounded. */
+  kind: "amount" | "year" | "decade" | "label";
+  /** The first token of the number itself, as written. */
+  written: string;
+  hedge?: Hedge;
+  hedgeStart?: number;
+  negative?: boolean;
+  /** The word after a figure that has no unit: what it counts. */
+  noun?: string;
+  /** Token indexes: the figure's first, and the one after its last. */
+  first: number;
+  next: number;
+}
+
+/** Single letters are scales for certain only next to a currency. */
+const SCALE_LETTERS = new Map(Object.entries({ k: 1e3, m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }));
+const RANGE_WORD = /^(?:-|~|〜|to|and|or|through|bis|und|đến|tới|và|à|et|a|y|至|到|до)$/;
+const ORDINAL_ENDING = /^(?:st|nd|rd|th)$/;
+
+/** The figures of a text, in order. `taken` holds the tokens that belong to dates. */
+export function findFigures(tokens: readonly Token[], language: Language, taken: ReadonlySet<number>): Figure[] {
+  const figures: Figure[] = [];
+  for (let at = 0; at < tokens.length;) {
+    const hedge = hedgeBefore(tokens, at);
+    const first = hedge?.next ?? at;
+    const figure = taken.has(first) ? undefined : (clockAt(tokens, first) ?? figureAt(tokens, first, language));
+    if (!figure) {
+      at += 1;
+      continue;
+    }
+    figure.hedge = hedge?.meanings[0] ?? hedgeAfter(tokens, figure.next)?.meanings[0];
+    if (hedge) figure.hedgeStart = tokens[at]?.start;
+    const previous = figures.at(-1);
+    if (previous?.next === first - 1) shareAcrossRange(previous, figure, tokens[first - 1]?.text ?? "");
+    figures.push(...(figure.readings.length === 0 ? listItems(figure) : [figure]));
+    at = figure.next;
+  }
+  return figures;
+}
+
+function figureAt(tokens: readonly Token[], first: number, language: Language): Figure | undefined {
+  const prefix = unitBefore(tokens, first);
+  // In "a $5 fee" the article is not the A of "A$5".
+  if (prefix && prefix.next > first + 1 && tokens[first]?.text.length === 1 && !tokens[first + 1]?.glued)
+    return undefined;
+  const at = prefix?.next ?? first;
+  const numeral = numeralAt(tokens, at, language);
+  if (!numeral) return undefined;
+  const written = tokens[at]?.text ?? "";
+  const digits = numeral.form === "digits";
+  const plainYear = !prefix && numeral.next === at + 1 && /^(?:1\d|2[01])\d\d$/.test(written);
+
+  const label = digits && !prefix && isInsideName(tokens, at);
+  const decadeEnd = digits && !prefix && !label ? decadeEndAt(tokens, at) : undefined;
+  const ordinal = digits && tokens[numeral.next]?.glued && ORDINAL_ENDING.test(tokens[numeral.next]?.text ?? "");
+  const { readings, next }: { readings: Quantity[]; next: number } =
+    label || decadeEnd || ordinal
+      ? { readings: numeral.amounts, next: decadeEnd ?? numeral.next + Number(Boolean(ordinal)) }
+      : measure(tokens, numeral, prefix?.meanings, plainYear);
+  const bare = readings.every((reading) => !reading.unit);
+  if (numeral.form === "implied" && bare && /^an?$/.test(written) && next === at + 1) return undefined;
+
+  const kind = label ? "label" : decadeEnd ? "decade" : plainYear && next === at + 1 ? "year" : "amount";
+  const noun = tokens[tokens[next]?.text === "-" && tokens[next]?.glued ? next + 1 : next];
+  const sign = tokens[first - 1];
+  const nameStart = label ? tokens[at - (sign?.text === "-" ? 2 : 1)]?.start : undefined;
+  return {
+    readings: [...readings, ...otherReadings(readings, written, tokens[at - 1], noun)],
+    form: numeral.form,
+    kind,
+    written,
+    negative:
+      sign?.text === "-" && tokens[first]?.glued && (!sign.glued || /[(|:]/.test(tokens[first - 2]?.text ?? "")),
+    noun: bare && kind === "amount" && isContentWord(noun) && !noun.startsLine ? noun.text : undefined,
+    first,
+    next,
+    start: nameStart ?? tokens[first]?.start ?? 0,
+    end: tokens[next - 1]?.end ?? 0,
+  };
+}
+
+/** Reads the scale letter and the unit after a number. */
+function measure(
+  tokens: readonly Token[],
+  numeral: Numeral,
+  currencies: Unit[] | undefined,
+  plainYear: boolean,
+): { readings: Quantity[]; next: number } {
+  const letter = numeral.form === "digits" ? SCALE_LETTERS.get(tokens[numeral.next]?.text ?? "") : undefined;
+  const scaled = numeral.amounts.map((amount) => times(amount, letter ?? 1));
+  if (currencies) {
+    const named = unitAt(tokens, numeral.next + (letter ? 1 : 0));
+    const narrowed = currencies.filter((currency) => named?.units.includes(currency));
+    if (named && narrowed.length > 0) return { readings: withUnits(scaled, narrowed), next: named.next };
+    // "$5 millones de pesos"
+    if (named && /^pesos?$/.test(tokens[named.next - 1]?.text ?? ""))
+      return { readings: withUnits(scaled, named.units), next: named.next };
+    return { readings: withUnits(scaled, currencies), next: numeral.next + (letter ? 1 : 0) };
+  }
+  const afterLetter = letter ? unitAt(tokens, numeral.next + 1) : undefined;
+  if (afterLetter?.units[0]?.money) return { readings: withUnits(scaled, afterLetter.units), next: afterLetter.next };
+
+  const suffix = isOrdinaryWord(tokens, numeral, plainYear) ? undefined : unitAt(tokens, numeral.next);
+  // "2024年" and "the 2024 year" name a year, not a length of time.
+  const measured =
+    suffix && !(plainYear && suffix.units[0]?.measure === "time" && !tokens[numeral.next]?.text.endsWith("s"));
+  const readings = measured ? withUnits(numeral.amounts, suffix.units) : numeral.amounts;
+  if (letter && tokens[numeral.next]?.glued && tokens[numeral.next]?.text !== "mm") {
+    return { readings: [...scaled, ...(measured ? readings : [])], next: measured ? suffix.next : numeral.next + 1 };
+  }
+  return { readings, next: measured ? suffix.next : numeral.next };
+}
+
+/** Whether what follows a number is only spelled like a unit: "in 2023 won", "nel 2023 ha aperto", "quý 3 năm 2024". */
+function isOrdinaryWord(tokens: readonly Token[], { amounts, form, next }: Numeral, plainYear: boolean): boolean {
+  const [word = "", after = ""] = [tokens[next]?.text, tokens[next + 1]?.text];
+  if (word === "won") return amounts[0]?.scale === 1;
+  if (word === "ha") return plainYear;
+  if (word === "năm") return /^\d{4}$/.test(after);
+  // "a C grade", "5 T-shirts", "50 L'Oréal shops"
+  return /^[cfhlt]$/.test(word) && (form !== "digits" || plainYear || /^['-]$/.test(after));
+}
+
+function unitAt(tokens: readonly Token[], at: number): { units: Unit[]; next: number } | undefined {
+  const token = tokens[at];
+  if (!token || token.startsLine) return undefined;
+  // "a 5-year plan", "4 millions de dollars", "4 milliards d'euros"
+  const skipped = (token.text === "-" && token.glued) || /^d[ei]$/.test(token.text) ? 1 : token.text === "d" ? 2 : 0;
+  const phrase = unitAfter(tokens, at + skipped);
+  if (!phrase) return undefined;
+  // In "in 2020 $5 million", the symbol opens the next figure.
+  const following = tokens[phrase.next];
+  const opensNext =
+    following?.kind === "digits" && !token.glued && (following.glued || /^\d{4}$/.test(tokens[at - 1]?.text ?? ""));
+  return opensNext && unitBefore(tokens, at + skipped) ? undefined : { units: phrase.meanings, next: phrase.next };
+}
+
+function otherReadings(readings: Quantity[], written: string, before?: Token, after?: Token): Quantity[] {
+  const [reading] = readings;
+  if (!reading || reading.unit) return [];
+  // "FY24"
+  if (before?.text === "fy" && /^\d\d$/.test(written)) return [{ ...reading, value: 2000 + reading.value }];
+  if (/^(?:anniversary|birthday)$/.test(after?.text ?? "")) return [{ ...reading, unit: YEAR_UNIT }];
+  // "Half" is 50%.
+  if (reading.value < 1 && !written.startsWith("0"))
+    return [{ value: reading.value * 100, scale: 1, step: 1, unit: PERCENT_UNIT }];
+  return [];
+}
+
+function isInsideName(tokens: readonly Token[], at: number): boolean {
+  if (!tokens[at]?.glued) return false;
+  const before = tokens[at - 1];
+  if (before?.text !== "-") return /^[a-z]+$/.test(before?.text ?? "") && before?.text !== "x";
+  const name = tokens[at - 2];
+  return Boolean(before.glued && name?.capitalised && !/^(?:mid|late|early|pre|post)$/.test(name.text));
+}
+
+function decadeEndAt(tokens: readonly Token[], at: number): number | undefined {
+  if (!/^(?:[12]\d)?\d0$/.test(tokens[at]?.text ?? "")) return undefined;
+  const ending = tokens[at + 1]?.text === "'" ? at + 2 : at + 1;
+  return tokens[ending]?.glued && /^(?:s|er|ern)$/.test(tokens[ending].text) ? ending + 1 : undefined;
+}
+
+/** "1,2,3" is three figures. A version such as "1.2.3" has no value and is compared as written. */
+function listItems(figure: Figure): Figure[] {
+  if (figure.written.includes(".")) return [{ ...figure, kind: "label" }];
+  return figure.written
+    .split(/[,']/)
+    .map((written) => ({ ...figure, written, readings: [{ value: Number(written), scale: 1, step: 1 }] }));
+}
+
+/** In "$4–5 million" and "2019–20", each end takes what only the other spells out. */
+function shareAcrossRange(low: Figure, high: Figure, link: string): void {
+  const [from, to] = [low.readings[0], high.readings[0]];
+  if (!from || !to || !(RANGE_WORD.test(link) || (link === "/" && low.kind === "year"))) return;
+  if (low.kind === "year" && high.start === low.end + 1 && /^\d\d$/.test(high.written) && !to.unit && to.scale === 1) {
+    high.readings = [{ ...to, value: from.value + ((to.value - (from.value % 100) + 100) % 100) }];
+    high.kind = "year";
+  }
+  if (high.kind !== "amount" || low.kind === "label" || (low.kind === "year" && to.value / to.scale < from.value))
+    return;
+  if (from.unit?.money && !to.unit) high.readings.push(...withUnits([to], unitsOf(low)));
+  // "Chapter 3 and 5 miles" is no range, so only a dash or "to" rules out the bare number.
+  const certain = (link === "-" || link === "to") && low.kind === "amount";
+  if (from.scale === 1 && to.scale > 1) {
+    const scaled = low.readings.map((reading) => times(reading, to.scale));
+    // "From $900 to $1.2 million" may mean just $900.
+    low.readings = certain && from.value < to.value / to.scale && link === "-" ? scaled : [...low.readings, ...scaled];
+  }
+  if (!from.unit && to.unit) {
+    const measured = withUnits(low.readings, unitsOf(high));
+    low.readings = certain ? measured : [...low.readings, ...measured];
+  }
+  low.noun ??= high.noun;
+}
+
+export function unitsOf(figure: Figure): Unit[] {
+  return [...new Set(figure.readings.flatMap((reading) => reading.unit ?? []))];
+}
+
+export function sameNumber(a: Figure, b: Figure): boolean {
+  return a.readings.some((one) => b.readings.some((other) => same(one.value, other.value)));
+}
+
+export function times<T extends Amount>(amount: T, scale: number): T {
+  return { ...amount, value: amount.value * scale, scale: amount.scale * scale, step: amount.step * scale };
+}
+
+function withUnits(amounts: readonly Amount[], units: readonly Unit[]): Quantity[] {
+  return amounts.flatMap((amount) => units.map((unit) => ({ ...amount, unit })));
+}

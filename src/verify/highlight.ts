@@ -1,0 +1,23 @@
+import { datesLike } from "./match-dates.ts";
+import { statedFigures, supportersOf } from "./match-figures.ts";
+import { findQuotations, locateQuotation } from "./quotations.ts";
+import { MAX_CLAIM_CHARS, read, readSource } from "./reading.ts";
+import type { Span } from "./tokens.ts";
+
+/** Where a passage has the figures, dates and quotations that a claim uses: sorted, and never overlapping. */
+export function supportingSpans(claimText: string, passageText: string): Span[] {
+  const claim = read(claimText.slice(0, MAX_CLAIM_CHARS));
+  const passage = readSource(passageText);
+  const found = new Set<Span>([
+    ...statedFigures(claim).flatMap((figure) => supportersOf(figure, claim, passage)),
+    ...claim.dates.flatMap((date) => datesLike(date, passage)),
+    ...findQuotations(claim.text).flatMap((quotation) => locateQuotation(quotation, passage) ?? []),
+  ]);
+  const merged: Span[] = [];
+  for (const { start, end } of [...found].toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else merged.push({ start, end });
+  }
+  return merged;
+}

@@ -1,0 +1,125 @@
+import { findDates, type WrittenDate } from "./dates.ts";
+import { findFigures, times, type Figure } from "./figures.ts";
+import { languageOf, type Language } from "./language.ts";
+import { lettersOf, type Letters } from "./letters.ts";
+import { numberWords } from "./number-words.ts";
+import { tokenize, type Span, type Token } from "./tokens.ts";
+import { unitAfter } from "./units.ts";
+
+/** Several times the longest real sentence. With the claim bounded, time is linear in the sources. */
+export const MAX_CLAIM_CHARS = 3000;
+
+/** A claim or a source, read once for all the checks. */
+export interface Reading {
+  text: string;
+  tokens: Token[];
+  language: Language;
+  dates: WrittenDate[];
+  figures: Figure[];
+  letters: Letters;
+  /** The asker's question, which a claim may repeat but which is no evidence. */
+  isQuestion?: boolean;
+  /** The measures named anywhere, such as in a table's heading. */
+  measures: Set<string>;
+}
+
+export function read(text: string): Reading {
+  const tokens = tokenize(text);
+  const language = languageOf(tokens);
+  const dates = findDates(tokens);
+  const taken = new Set(dates.flatMap(({ first, next }) => Array.from({ length: next - first }, (_, n) => first + n)));
+  const figures = findFigures(tokens, language, taken);
+  const measures = new Set(
+    tokens.flatMap((_, at) => unitAfter(tokens, at)?.meanings.map((unit) => unit.measure) ?? []),
+  );
+  return { text, tokens, language, dates, figures, letters: lettersOf(tokens), measures };
+}
+
+/** A brief's sentences cite the same few dozen passages over and over. Longer texts are not worth their memory. */
+const KEPT = { readings: 128, chars: 3000 };
+const kept = new Map<string, Reading>();
+
+/** Callers share the result, and must not change it. */
+export function readSource(text: string): Reading {
+  const reading = kept.get(text) ?? readAsSource(text);
+  if (kept.size >= KEPT.readings) kept.clear();
+  if (text.length <= KEPT.chars) kept.set(text, reading);
+  return reading;
+}
+
+/** A source also states the years of its dates, and its table cells take the scale that a heading gives them. */
+function readAsSource(text: string): Reading {
+  const source = read(text);
+  source.figures = source.figures.flatMap((figure) => [figure, ...cellsOf(figure, source)]);
+  const [cellScales, proseScales] = [headingScales(source, "cells"), headingScales(source, "prose")];
+  for (const figure of source.figures) {
+    if (figure.form !== "digits" || figure.noun) continue;
+    const unscaled = figure.readings.filter(({ scale, unit }) => scale === 1 && (!unit || unit.money));
+    const scales = isCell(source, figure) ? cellScales : proseScales;
+    figure.readings.push(...scales.flatMap((scale) => unscaled.map((reading) => times(reading, scale))));
+  }
+  const years = source.dates.flatMap(({ readings, ...place }): Figure[] => {
+    const value = readings[0]?.year;
+    if (value === undefined) return [];
+    return [
+      { ...place, readings: [{ value, scale: 1, step: 1 }], form: "digits", kind: "year", written: String(value) },
+    ];
+  });
+  return { ...source, figures: [...source.figures, ...years] };
+}
+
+/** In a table that has lost its columns, "380 450" may be two numbers. */
+function cellsOf({ first, next }: Figure, { text, tokens, language }: Reading): Figure[] {
+  const cells = tokens.slice(first, next);
+  const spaced =
+    cells.length > 1 && cells.every(({ kind, start }, n) => kind === "digits" && (n === 0 || text[start - 1] === " "));
+  const inProse = tokens[next]?.kind === "word" && !tokens[next].startsLine;
+  if (!spaced || inProse || (language !== "en" && language !== "unknown")) return [];
+  return cells.flatMap((cell, n) =>
+    findFigures([cell], language, new Set()).map((figure) => ({ ...figure, first: first + n, next: first + n + 1 })),
+  );
+}
+
+/** "in millions", "(€bn)", "$m", "(百万円)": a scale that follows no number. */
+function headingScales({ tokens, language }: Reading, of: "cells" | "prose"): number[] {
+  const scales = new Set<number>();
+  for (const [at, token] of tokens.entries()) {
+    if (!/^(?:in|en|[(,:]|\p{Sc}|usd|eur|gbp|chf)$/u.test(token.text)) continue;
+    const following = tokens[at + 1]?.text ?? "";
+    const phrase = numberWords(language)(tokens, at + 1);
+    const scale = phrase?.meanings[0];
+    // "It results in millions losing cover" does not make millions of the "$40" in the next sentence.
+    if (of === "prose" && token.text === "in" && tokens[at - 1]?.text !== "(" && runsOn(tokens, at + 2)) continue;
+    if (following === "thousands" || (following === "'" && tokens[at + 2]?.text === "000")) scales.add(1e3);
+    else if (following === "m" && /\p{Sc}/u.test(token.text)) scales.add(1e6);
+    else if (following === "百" && tokens[at + 2]?.text === "万") scales.add(1e6);
+    else if (scale?.role === "scale" && scale.value >= 1e3 && !(token.text === "," && following.endsWith("s"))) {
+      scales.add(scale.value);
+    }
+  }
+  return [...scales];
+}
+
+/** Whether a word other than a unit follows on the line, with or without "of". */
+function runsOn(tokens: readonly Token[], at: number): boolean {
+  const next = tokens[at]?.text === "of" ? at + 1 : at;
+  const token = tokens[next];
+  return token?.kind === "word" && !token.startsLine && !token.capitalised && !unitAfter(tokens, next);
+}
+
+/** A number in a table or a list of values has no word next to it on its line. */
+export function isCell({ tokens }: Reading, { first, next }: Figure): boolean {
+  const [before, after] = [tokens[first - 1], tokens[next]];
+  return (
+    !after ||
+    after.startsLine ||
+    after.text === "|" ||
+    after.kind === "digits" ||
+    before?.kind === "digits" ||
+    before?.text === ":"
+  );
+}
+
+export function textOf(reading: Reading, { start, end }: Span): string {
+  return reading.text.slice(start, end).replace(/\s+/g, " ");
+}

@@ -1,0 +1,106 @@
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Token extends Span {
+  kind: "digits" | "word" | "mark";
+  /** In lower case, with ASCII digits and one spelling for each character. */
+  text: string;
+  capitalised: boolean;
+  /** Nothing stands between this token and the one before it. */
+  glued: boolean;
+  startsLine: boolean;
+}
+
+/** These scripts put no space around a number's words, so each character is a token. */
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+// Bounded repeats keep a megabyte of digits from exhausting the matcher's stack.
+const TOKEN = new RegExp(
+  String.raw`(\p{Nd}{1,40}(?:(?:[.,'’٫٬．]|(?<=[０-９])，)\p{Nd}{1,40}){0,20})|([${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{M}\u00AD]){1,80})|[^\s\p{Cf}]`,
+  "gu",
+);
+
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  let previousEnd = 0;
+  for (const { 0: raw, 1: digits, 2: word, index: start } of text.matchAll(TOKEN)) {
+    tokens.push({
+      kind: digits ? "digits" : word ? "word" : "mark",
+      text: fold(raw),
+      capitalised: /^\p{Lu}/u.test(raw),
+      glued: start > 0 && start === previousEnd,
+      startsLine: start === 0 || text.slice(previousEnd, start).includes("\n"),
+      start,
+      end: start + raw.length,
+    });
+    previousEnd = start + raw.length;
+  }
+  return tokens;
+}
+
+function fold(raw: string): string {
+  if (/^[ -~]*$/.test(raw)) return raw.toLowerCase();
+  return raw
+    .replace("º", "°")
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\p{Nd}/gu, digitValue)
+    .replace(/[‐-―−]/g, "-")
+    .replace(/[’٬]/g, "'")
+    .replace("٫", ".")
+    .replaceAll("\u00AD", "");
+}
+
+/** Unicode encodes every script's digits in a run from zero to nine. */
+function digitValue(digit: string): string {
+  const code = digit.codePointAt(0) ?? 0;
+  let zero = code;
+  while (/\p{Nd}/u.test(String.fromCodePoint(zero - 1))) zero -= 1;
+  return String((code - zero) % 10);
+}
+
+export function withoutAccents(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036F]/g, "")
+    .replace(/[đłøıß]/g, (letter) => ({ đ: "d", ł: "l", ø: "o", ı: "i" })[letter] ?? "ss");
+}
+
+/** What a phrase may mean, and the index of the token after it. */
+export interface Phrase<T> {
+  meanings: T[];
+  next: number;
+}
+
+export type Lexicon<T> = (tokens: readonly Token[], at: number) => Phrase<T> | undefined;
+
+/** Finds the longest listed phrase at a position. Spellings are separated by `|`; one listed twice has two meanings. */
+export function lexicon<T>(entries: readonly (readonly [meaning: T, spellings: string])[]): Lexicon<T> {
+  interface Branch {
+    meanings: T[];
+    branches: Map<string, Branch>;
+  }
+  const root: Branch = { meanings: [], branches: new Map() };
+  for (const [meaning, spellings] of entries) {
+    for (const spelling of spellings.split("|")) {
+      let branch = root;
+      for (const { text } of tokenize(spelling)) {
+        const child = branch.branches.get(text) ?? { meanings: [], branches: new Map() };
+        branch.branches.set(text, child);
+        branch = child;
+      }
+      if (!branch.meanings.includes(meaning)) branch.meanings.push(meaning);
+    }
+  }
+  return (tokens, at) => {
+    let longest: Phrase<T> | undefined;
+    let branch: Branch | undefined = root;
+    for (let next = at + 1; branch; next += 1) {
+      branch = branch.branches.get(tokens[next - 1]?.text ?? "");
+      if (branch?.meanings.length) longest = { meanings: branch.meanings, next };
+    }
+    return longest;
+  };
+}
