@@ -1,0 +1,158 @@
+import {
+  ModelBehaviorError,
+  OpenAIProvider,
+  type AgentOutputItem,
+  type ModelRequest,
+  type ModelResponse,
+} from "@openai/agents";
+import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
+import { z } from "zod";
+import { FootnoteError, messageOf, neverConnected, retryAfterMs } from "../support/errors.ts";
+import { clip } from "../support/text.ts";
+import { estimateTokens, priceOf } from "./prices.ts";
+import type { Completion, ModelServer } from "./types.ts";
+
+const CutOff = z.union([
+  z.object({ status: z.literal("incomplete") }),
+  z.object({ choices: z.tuple([z.object({ finish_reason: z.literal("length") })]) }),
+]);
+
+/** Servers agree on no code for this, so their wording has to do: OpenAI, vLLM, llama.cpp and Gemini in turn. */
+const OVERFLOW = /context.length|context window|context.size|too many tokens|input token count|prompt is too long/i;
+
+/** Ever plainer requests, for servers that turn options down. The instructions describe the schema in any case. */
+const CHAT_FORMS: ((request: ModelRequest) => ModelRequest)[] = [
+  (request) => request,
+  (request) => ({ ...request, outputType: "text", modelSettings: { maxTokens: request.modelSettings.maxTokens } }),
+  (request) => ({ ...request, outputType: "text", modelSettings: {} }),
+];
+
+/** Sends one billable request. Rejects with a `FootnoteError` whose code says whether another would be safe. */
+export function createTransport(server: ModelServer): (model: string, request: ModelRequest) => Promise<Completion> {
+  const client = new OpenAI({
+    // Local servers need no key, but the client insists on one.
+    apiKey: server.apiKey ?? "none",
+    baseURL: server.baseUrl ?? "https://api.openai.com/v1",
+    timeout: server.timeoutMs,
+    // The client's own retries would pay again, unseen, for a reply that was lost.
+    maxRetries: 0,
+  });
+  const provider = new OpenAIProvider({ openAIClient: client, useResponses: server.api === "responses" });
+  const forms = server.api === "responses" ? [withoutMaxLength] : CHAT_FORMS;
+  /** For each model, the first form that its server has taken. */
+  const taken = new Map<string, number>();
+
+  async function respond(name: string, request: ModelRequest, form = taken.get(name) ?? 0): Promise<ModelResponse> {
+    try {
+      const response = await (await provider.getModel(name)).getResponse(forms[form]?.(request) ?? request);
+      taken.set(name, form);
+      return response;
+    } catch (error) {
+      if (form + 1 === forms.length || !mayBeUnsupportedOption(error)) throw error;
+      return respond(name, request, form + 1);
+    }
+  }
+
+  return async (model, request) => {
+    const sentTokens = estimateTokens(`${request.systemInstructions}${JSON.stringify(request.input)}`);
+    const billed = async (
+      inputTokens: number,
+      outputTokens: number,
+      cachedTokens = 0,
+    ): Promise<Omit<Completion, "items" | "text" | "flaw">> => ({
+      inputTokens,
+      outputTokens,
+      costUsd: await priceOf(model, { inputTokens, outputTokens, cachedTokens }),
+    });
+    try {
+      const { output, usage, providerData } = await respond(model, request);
+      const text = output.map(textOf).filter(Boolean).join("\n");
+      const cachedTokens = usage.inputTokensDetails[0]?.["cached_tokens"];
+      return {
+        items: output,
+        text,
+        flaw: CutOff.safeParse(providerData).success ? "cut_off" : null,
+        // A server that reports no usage must not make the token limit toothless.
+        ...(await billed(usage.inputTokens || sentTokens, usage.outputTokens || estimateTokens(text), cachedTokens)),
+      };
+    } catch (error) {
+      request.signal?.throwIfAborted();
+      if (error instanceof ModelBehaviorError) {
+        return {
+          items: [],
+          text: "",
+          flaw: "cut_off",
+          ...(await billed(sentTokens, request.modelSettings.maxTokens ?? 0)),
+        };
+      }
+      if (isOverflow(error))
+        return { items: [], text: "", flaw: "overflow", inputTokens: 0, outputTokens: 0, costUsd: 0 };
+      throw explain(error, model, client.baseURL);
+    }
+  };
+}
+
+/** OpenAI's strict mode does not promise to take this keyword, and its models do not need it. */
+function withoutMaxLength(request: ModelRequest): ModelRequest {
+  const outputType = JSON.stringify(request.outputType, (key, value: unknown) =>
+    key === "maxLength" ? undefined : value,
+  );
+  return { ...request, outputType: JSON.parse(outputType) as ModelRequest["outputType"] };
+}
+
+function textOf(item: AgentOutputItem): string {
+  if (item.type === "function_call") return `${item.name}(${item.arguments})`;
+  if (item.type !== "message" || item.role !== "assistant") return "";
+  return item.content.map((part) => (part.type === "output_text" ? part.text : "")).join("");
+}
+
+function isOverflow(error: unknown): boolean {
+  return (
+    error instanceof APIError && (error.status === 413 || OVERFLOW.test(`${error.code} ${error.type} ${error.message}`))
+  );
+}
+
+function mayBeUnsupportedOption(error: unknown): boolean {
+  if (!(error instanceof APIError) || isOverflow(error)) return false;
+  return (
+    [400, 422, 501].includes(Number(error.status)) ||
+    (error.status === 500 && /schema|grammar|response_format/i.test(error.message))
+  );
+}
+
+function explain(error: unknown, model: string, baseUrl: string): FootnoteError {
+  const fail = (code: FootnoteError["code"], message: string, waitMs?: number): FootnoteError =>
+    new FootnoteError(code, `The model server at ${new URL(baseUrl).host} ${message}`, {
+      cause: error,
+      retryAfterMs: waitMs,
+    });
+
+  if (neverConnected(error))
+    return fail("unavailable", "cannot be reached: check OPENAI_BASE_URL and that it is running.");
+  if (error instanceof APIConnectionTimeoutError)
+    return fail("reply_lost", "did not answer in time: raise FOOTNOTE_MODEL_TIMEOUT_SECONDS.");
+  if (error instanceof APIConnectionError || !(error instanceof APIError)) {
+    return fail(
+      "reply_lost",
+      `gave no readable reply (${clip(messageOf(error), 80)}): check OPENAI_BASE_URL, or try again later.`,
+    );
+  }
+  const status = Number(error.status);
+  // Gemini answers a bad key with 400.
+  if (status === 401 || status === 403 || (status === 400 && /api.key/i.test(error.message))) {
+    return fail("key_rejected", `rejected the key (${status}): check OPENAI_API_KEY.`);
+  }
+  if (status === 402 || error.code === "insufficient_quota")
+    return fail("key_rejected", "has no credit left for OPENAI_API_KEY: add some, or use another key.");
+  if (status === 404)
+    return fail("invalid", `does not offer "${model}" (404): check OPENAI_MODEL and OPENAI_BASE_URL.`);
+  if (status === 429 || status === 408 || status >= 500) {
+    const headers = error.headers as Headers | undefined;
+    return fail(
+      "unavailable",
+      `is failing or busy (${status}): try again later.`,
+      retryAfterMs(headers?.get("retry-after")),
+    );
+  }
+  return fail("unusable", `refused the request (${clip(error.message, 160)}): check OPENAI_MODEL.`);
+}

@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { repair, shapeOf } from "../../src/models/repair.ts";
+
+const output = z.object({
+  score: z.number().max(1),
+  goodEnough: z.boolean(),
+  missing: z.array(z.string()).max(2),
+  note: z.string().nullable(),
+});
+const clean = { score: 0.5, goodEnough: false, missing: ["a {b}, ]"], note: null };
+const json = JSON.stringify(clean);
+
+test.each([
+  ["a code fence", `Here it is:\n\`\`\`json\n${json}\n\`\`\`\nAnything else?`],
+  ["a think block holding a draft", `<think>{"score": 0.9, "goodEnough": true}</think>${json}`],
+  ["reasoning without its opening tag", `Perhaps {"score": 0.9, "goodEnough": true}</think>\n${json}`],
+  ["braces in the prose before it", `The set {a, b} gives ${json}`],
+  ["trailing commas", json.replace('"]', '",]').replace("null}", "null,\n}")],
+  ["slips of form", '{"Score": "0.5", "good_enough": "False", "missing": "a {b}, ]"}'],
+])("finds the answer despite %s", (_, reply) => {
+  expect(repair(reply, { output })).toEqual(clean);
+});
+
+test.each([
+  ["a value out of range", '{"score": 85, "goodEnough": true}'],
+  ["a field that cannot be empty", '{"score": 0.5}'],
+  ["an answer inside unfinished reasoning", `<think>${json}`],
+  ["half an object", json.slice(0, 30)],
+])("invents nothing for %s", (_, reply) => {
+  expect(repair(reply, { output })).toBeNull();
+});
+
+test("some other object does not pass for an empty list of failures", () => {
+  expect(repair('{"verdict": "all wrong"}', { output: z.object({ failures: z.array(z.string()) }) })).toBeNull();
+});
+
+test("any text survives inside a fenced answer", () => {
+  const property = fc.property(fc.string({ unit: "grapheme" }), (note) => {
+    expect(repair(`\`\`\`\n${JSON.stringify({ ...clean, note })}\n\`\`\``, { output })?.note).toBe(note);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("a schema is shown in a compact form", () => {
+  expect(shapeOf(output)).toBe('{"score": number, "goodEnough": boolean, "missing": [string], "note": string | null}');
+});
