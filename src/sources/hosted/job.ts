@@ -1,0 +1,30 @@
+import { isWebAddress } from "../../evidence/document.ts";
+import { FootnoteError } from "../../support/errors.ts";
+import { clip } from "../../support/text.ts";
+import type { HostedState } from "./types.ts";
+
+export const INSTRUCTIONS =
+  "Research the user's question on the public web. Prefer primary and recent sources. Reply with a report of at most " +
+  "600 words, and after each finding write the full address of the page that states it. Ask no questions, contact " +
+  "nobody and sign in nowhere.";
+
+/** No call waits for the research itself. */
+export const TIMEOUT_MS = 60_000;
+const MAX_LEAD_CHARS = 8000;
+/** An address in prose or Markdown. It may hold brackets in pairs, as in `Mercury_(planet)`. */
+const ADDRESS = /https?:\/\/(?:[^\s<>()[\]"`，。、）]|\([^\s()]*\))+/g;
+
+export function finished(report: string, citedUrls: readonly string[], costUsd: number | null): HostedState {
+  const written = (report.match(ADDRESS) ?? []).map((url) => url.replace(/[.,;:!?*']+$/, ""));
+  const urls = [...new Set([...citedUrls, ...written])].filter(isWebAddress);
+  return { state: "done", lead: clip(report, MAX_LEAD_CHARS), urls, costUsd };
+}
+
+export function failed(reason: string): HostedState {
+  return { state: "failed", reason: clip(reason, 300) };
+}
+
+/** For a cancel: a service turns it down when the job is over or gone, which is what the caller wanted. */
+export function unlessOver(error: unknown): void {
+  if (!(error instanceof FootnoteError && error.code === "unusable")) throw error;
+}

@@ -1,0 +1,29 @@
+import { FootnoteError, messageOf } from "../support/errors.ts";
+import { VERSION } from "../support/package.ts";
+import { overLimit } from "./readers/limits.ts";
+
+/** Wikipedia asks for a name, a version and a word on who is calling. Other sites get the same. */
+export const USER_AGENT = `Footnote/${VERSION} (self-hosted research bot; reads pages for a person who asked)`;
+
+/** Counts bytes after decompression, and stops the download as soon as there are too many. */
+export async function readBody(body: AsyncIterable<Uint8Array> | null, maxBytes: number): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    size += chunk.length;
+    if (size > maxBytes) throw tooLarge(maxBytes);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export function tooLarge(maxBytes: number): FootnoteError {
+  return new FootnoteError("refused", overLimit(maxBytes));
+}
+
+/** Fetch and the SDKs wrap the telling error, such as ECONNREFUSED, in a general one. */
+export function rootCause(error: unknown): string {
+  if (error instanceof Error && error.cause instanceof Error) return rootCause(error.cause);
+  const code = (error as NodeJS.ErrnoException | null)?.code;
+  return typeof code === "string" && !code.startsWith("UND_") ? code : messageOf(error);
+}

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { keywords } from "../../evidence/terms.ts";
+import { limiter } from "../../support/async.ts";
+import { FootnoteError } from "../../support/errors.ts";
+import type { Parser } from "../readers/parser.ts";
+import type { Hit, SearchProvider } from "../types.ts";
+import { callApi, type Api } from "./api.ts";
+import { toHits, withDocument } from "./hits.ts";
+
+const API: Api = { label: "Wikipedia", urlSetting: "WIKIPEDIA_BASE_URL", keySetting: null, headers: {} };
+const MAX_QUERY_CHARS = 300;
+/** As many introductions as one call returns. */
+const MAX_RESULTS = 20;
+/** Wikimedia's limit for one client. */
+const CALLS_AT_ONCE = 3;
+/** An article's text takes a call of its own, but is a tenth of its page's size, so the best few are worth it. */
+const ARTICLES_WITH_TEXT = 3;
+const TIMEOUT_MS = 15_000;
+/** Where the edition's name is not its language's tag. */
+const EDITIONS: Record<string, string> = { nb: "no", fil: "tl", yue: "zh-yue", und: "en", mul: "en" };
+
+const text = z.string().optional();
+const Page = z.object({ title: z.string(), index: z.number().default(0), fullurl: text, extract: text });
+const Reply = z.union([
+  z.object({ error: z.object({ code: z.string() }) }),
+  z.object({ query: z.object({ pages: z.array(Page) }) }),
+  z.object({ batchcomplete: z.boolean() }),
+]);
+
+export function createWikipedia(config: { baseUrl?: string }, parser: Parser): SearchProvider {
+  const inTurn = limiter(CALLS_AT_ONCE);
+
+  async function pagesOf(site: string, params: object, signal: AbortSignal): Promise<z.infer<typeof Page>[]> {
+    const query = { action: "query", format: "json", formatversion: "2", explaintext: "1", ...params };
+    const url = `${site}/w/api.php?${new URLSearchParams(query)}`;
+    const reply = await inTurn(() => callApi(API, { url, signal, timeoutMs: TIMEOUT_MS }, Reply));
+    // MediaWiki reports its errors with status 200.
+    if ("error" in reply) {
+      throw new FootnoteError("unavailable", `Wikipedia could not search (${reply.error.code}): try again later.`);
+    }
+    return "query" in reply ? reply.query.pages.toSorted((a, b) => a.index - b.index) : [];
+  }
+
+  async function withArticle(site: string, hit: Hit, signal: AbortSignal): Promise<Hit> {
+    const params = { prop: "extracts", exsectionformat: "plain", titles: hit.title };
+    // The hit stands without its text: the page can still be fetched.
+    const [page] = await pagesOf(site, params, signal).catch(() => []);
+    signal.throwIfAborted();
+    return withDocument(hit, page?.extract?.replace(/\n+/g, "\n\n"), parser, signal);
+  }
+
+  return {
+    name: "wikipedia",
+    async search(query, { signal, limit, language, withText }) {
+      const site = config.baseUrl ?? wikipediaOf(language);
+      const params = {
+        generator: "search",
+        // These characters are wildcards, negation and filters to its search.
+        gsrsearch: keywords(query.replace(/[*?~!:\\]/g, " "), MAX_QUERY_CHARS),
+        gsrlimit: String(Math.min(limit, MAX_RESULTS)),
+        prop: "extracts|info",
+        exintro: "1",
+        inprop: "url",
+      };
+      const pages = await pagesOf(site, params, signal);
+      const found = pages.map((page) => ({ url: page.fullurl, title: page.title, snippet: page.extract }));
+      const hits = await Promise.all(
+        toHits(found, limit).map(async (hit, rank) =>
+          withText && rank < ARTICLES_WITH_TEXT ? withArticle(site, hit, signal) : hit,
+        ),
+      );
+      return { hits, lead: null, costUsd: 0, cached: false };
+    },
+  };
+}
+
+/** The tag comes from a model, so only a well-formed one may become part of a host name. */
+export function wikipediaOf(language: string | null): string {
+  const code = /^[a-z]{2,3}(?=-|$)/.exec(language?.toLowerCase() ?? "")?.[0] ?? "en";
+  return `https://${EDITIONS[code] ?? code}.wikipedia.org`;
+}

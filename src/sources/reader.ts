@@ -1,0 +1,46 @@
+import { Document } from "../evidence/document.ts";
+import { lazy } from "../support/async.ts";
+import { shelf, type CacheDeps } from "./cache.ts";
+import type { GuardedFetch } from "./guarded-fetch.ts";
+import { isPublicAddress } from "./public-address.ts";
+import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from "./readers/limits.ts";
+import type { Parser } from "./readers/parser.ts";
+import type { Reader } from "./types.ts";
+
+/** Only a round with no other page waits this long. */
+const PAGE_DEADLINE_MS = 15_000;
+
+export interface ReaderDeps extends CacheDeps {
+  parser: Parser;
+  allowHosts: readonly string[];
+  deadlineMs?: number;
+  isPublic?: (address: string) => boolean;
+}
+
+export function createReader(deps: ReaderDeps): Reader & { close(): Promise<void> } {
+  const { parser, allowHosts, deadlineMs = PAGE_DEADLINE_MS, isPublic = isPublicAddress } = deps;
+  const pages = shelf(deps, "page", Document);
+  let opened: GuardedFetch | undefined;
+  const web = lazy(async () => {
+    const { createGuardedFetch } = await import("./guarded-fetch.ts");
+    return (opened = createGuardedFetch({ allowHosts, isPublic, maxBytes, deadlineMs }));
+  });
+
+  return {
+    async page(address, { signal, download = signal, fresh }) {
+      const kept = fresh ? undefined : await pages.get(address);
+      if (kept) return { document: kept, costUsd: 0, cached: true };
+      const { isPrivate, ...content } = await (await web()).get(address, download);
+      const document = await parser.parse(content, signal);
+      if (!isPrivate) await pages.set(address, document);
+      return { document, costUsd: 0, cached: false };
+    },
+    file: ({ name, bytes }, signal) => parser.parse({ bytes, url: `file:${name}`, contentType: null }, signal),
+    close: async () => opened?.close(),
+  };
+}
+
+/** A report behind a link may be as large as one that is attached. */
+function maxBytes(contentType: string | null): number {
+  return /html|^text\/(plain|markdown)/i.test(contentType ?? "") ? MAX_PAGE_BYTES : MAX_FILE_BYTES;
+}

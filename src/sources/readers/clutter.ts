@@ -1,0 +1,66 @@
+import { isElement, isText } from "./dom.ts";
+
+const CLUTTER_TAGS = new Set(["nav", "aside", "footer", "button", "figcaption"]);
+/** Whole words of a class or an id. Readability knows the commonest, but only where no other word speaks for the box. */
+const CLUTTER_WORDS = new Set(
+  `nav navbar navigation menu submenu breadcrumb breadcrumbs pagination footer sidebar comments editsection navbox
+   related recommended recommendations trending popular teaser promo advert advertisement sponsored
+   newsletter subscribe subscription signup share sharing sharedaddy cookie cookies consent modal popup tooltip rollover
+   caption credit credits gallery slideshow carousel byline bio timestamp date dateline meta tags`.split(/\s+/),
+);
+/** A box with this share of the page's prose is the story, whatever it is called. */
+const STORY_SHARE = 0.3;
+/** Shorter pieces of text are labels and buttons more often than prose. */
+const MIN_PROSE_CHARS = 40;
+/** A line that is mostly a link, such as "Read more: …", points at a story and tells none. */
+const POINTER_SHARE = 0.75;
+/** When pointers are most of the main text, the page is an index and they are its content. */
+const INDEX_SHARE = 0.4;
+
+/** Takes out menus, teasers, captions and the like. It also leaves Readability far less to weigh. */
+export function removeClutter(body: Element): void {
+  const suspects: { element: Element; prose: number }[] = [];
+  const measure = (element: Element): number => {
+    let prose = 0;
+    for (let node = element.firstChild; node; node = node.nextSibling) {
+      // The cells of a table and the tokens of highlighted code have classes such as "date" and "meta".
+      if (isElement(node)) prose += isVerbatim(node) ? node.textContent.length : measure(node);
+      else if (isText(node) && node.data.trim().length >= MIN_PROSE_CHARS) prose += node.data.trim().length;
+    }
+    if (isClutter(element)) suspects.push({ element, prose });
+    return element.localName === "a" ? 0 : prose;
+  };
+  const total = measure(body);
+  for (const { element, prose } of suspects) if (prose <= total * STORY_SHARE) element.remove();
+}
+
+function isVerbatim(element: Element): boolean {
+  const name = element.localName;
+  return name === "pre" || name === "code" || (name === "table" && element.querySelector("th") !== null);
+}
+
+function isClutter(element: Element): boolean {
+  const name = element.localName;
+  if (CLUTTER_TAGS.has(name)) return true;
+  // A heading's id spells out the heading, and a cell or a date within a sentence cannot go without changing the sense.
+  if (/^(h\d|t[dhr]|section)$/.test(name) || isInSentence(element)) return false;
+  const names = `${element.getAttribute("class")} ${element.getAttribute("id")} ${element.getAttribute("role")}`;
+  return names.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).some((word) => CLUTTER_WORDS.has(word.toLowerCase()));
+}
+
+function isInSentence(element: Element): boolean {
+  return [element.previousSibling, element.nextSibling].some(
+    (node) => node && isText(node) && /\p{L}/u.test(node.data),
+  );
+}
+
+export function removePointers(main: Element): void {
+  const chars = (element: Element): number => element.textContent.replace(/\s/g, "").length;
+  const pointers = [...main.querySelectorAll("p, li, h2, h3, h4")].filter((line) => {
+    if (line.closest("td, th")) return false;
+    const links = [...line.getElementsByTagName("a")].filter((link) => !link.getAttribute("href")?.startsWith("#"));
+    return links.reduce((sum, link) => sum + chars(link), 0) > chars(line) * POINTER_SHARE;
+  });
+  if (pointers.reduce((sum, line) => sum + chars(line), 0) > chars(main) * INDEX_SHARE) return;
+  for (const line of pointers) line.remove();
+}

@@ -1,0 +1,150 @@
+import { strFromU8, unzipSync } from "fflate";
+import { describe, expect, it } from "vitest";
+import { textOf } from "../../../src/evidence/document.ts";
+import { readDocument } from "../../../src/sources/readers/read-document.ts";
+import { buildDocx, buildPdf, buildXlsx, buildZip } from "../../support/office-files.ts";
+
+const read = (name: string, data: string | Uint8Array) =>
+  readDocument({ bytes: Buffer.from(data), url: `file:${name}`, contentType: null });
+const text = async (name: string, data: string | Uint8Array) => textOf(await read(name, data));
+
+describe("Word's markup", () => {
+  const run = (words: string, look = "") => `<w:r><w:rPr>${look}</w:rPr><w:t xml:space="preserve">${words}</w:t></w:r>`;
+  const checkbox = (on: number) =>
+    `<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:checkBox><w:default w:val="${on}"/></w:checkBox></w:ffData></w:fldChar></w:r>
+     <w:r><w:instrText>FORMCHECKBOX</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>`;
+  const W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"';
+
+  it.each([
+    ["a field", `${run("Fee ")}<w:fldSimple w:instr="REF fee">${run("4,500")}</w:fldSimple>`, "Fee 4,500"],
+    ["ruby", `<w:r><w:ruby><w:rt>${run("とう")}</w:rt><w:rubyBase>${run("東")}</w:rubyBase></w:ruby></w:r>`, "東"],
+    ["a page break", `${run("12")}<w:r><w:br w:type="page"/></w:r>${run("34")}`, "12 | 34"],
+    ["hidden text", run("planted", "<w:vanish/>") + run("old", "<w:dstrike/>") + run("new"), "new"],
+    ["text that is no longer hidden", run("shown", '<w:vanish w:val="0"/><w:sz w:val="22"/>'), "shown"],
+    ["an equation", `${run("Pay ")}<m:oMath xmlns:m="urn:m"><m:r><m:t>1</m:t></m:r></m:oMath>`, "Pay [equation]"],
+    ["boxes", checkbox(1) + run(" Yes ") + checkbox(0) + run(" No"), "☒ Yes ☐ No"],
+  ])("reads %s", async (_, xml, expected) => {
+    expect(await text("a.docx", buildDocx([{ xml: `<w:p>${xml}</w:p>` }]))).toBe(expected);
+  });
+
+  it("stacks a merged header", async () => {
+    const cell = (words: string, span = 1) =>
+      `<w:tc><w:tcPr><w:gridSpan w:val="${span}"/></w:tcPr><w:p>${run(words)}</w:p></w:tc>`;
+    const rows = [
+      cell("Region") + cell("2025", 2),
+      cell("") + cell("Q1") + cell("Q2"),
+      cell("North") + cell("7") + cell("8"),
+    ];
+    const xml = `<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join("")}</w:tbl>`;
+    expect(await text("a.docx", buildDocx([{ xml }]))).toBe("Region: North; 2025 Q1: 7; 2025 Q2: 8");
+  });
+
+  it("leaves out the table of contents, and cites a footnote by its number", async () => {
+    const body = buildDocx([
+      { xml: `<w:p><w:pPr><w:pStyle w:val="TOC1"/></w:pPr>${run("Fees 3")}</w:p>` },
+      { heading: "Fees" },
+      { xml: `<w:p>${run("None.")}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>` },
+    ]);
+    const bytes = buildZip({
+      ...unzipSync(body),
+      "word/styles.xml": `<w:styles ${W}><w:style w:type="paragraph" w:styleId="TOC1"><w:name w:val="toc 1"/></w:style></w:styles>`,
+      "word/footnotes.xml": `<w:footnotes ${W}><w:footnote w:id="2"><w:p>${run("Before tax.")}</w:p></w:footnote></w:footnotes>`,
+    });
+    expect((await read("a.docx", bytes)).parts).toEqual([
+      { text: "Fees\nNone.[1]", locator: "Fees" },
+      { text: "Before tax.", locator: "note 1" },
+    ]);
+  });
+});
+
+describe("sheets", () => {
+  it.each([
+    ["labels beside values", "a.csv", "Company,Acme\nCity,Köln\nStaff,120", "Staff; 120"],
+    [
+      "a record of words after a gap",
+      "a.csv",
+      "Name,Team,Pay\nA,Ops,10\n\nB,Ops,due\nC,IT,30",
+      "Name: C; Team: IT; Pay: 30",
+    ],
+    ["a second table", "a.csv", "Name,Pay\nA,10\n\nName,Age\nA,30", "Name: A; Age: 30"],
+    ["numbered columns", "a.csv", "Item,1,2,3,4\nRent,1,9,9,9", "Item: Rent; 1: 1; 2: 9; 3: 9; 4: 9"],
+    ["one column of decimal commas", "a.csv", "Price\r\n1,5\r\n2,5\r\n", "2,5"],
+    [
+      "a sheet saved as text",
+      "a.txt",
+      "Region\tUnits\tPay\r\nNorth\t12\t300\r\n",
+      "Region: North; Units: 12; Pay: 300",
+    ],
+    ["columns of figures in a text", "a.txt", "Units and pay\nNorth   12   300", "Units and pay\nNorth 12 | 300"],
+    ["a list with tabs", "a.txt", "1.\tPay rent\n2.\tGo home", "1. Pay rent\n2. Go home"],
+  ])("reads %s", async (_, name, data, last) => {
+    expect((await read(name, data)).parts.at(-1)?.text).toBe(last);
+  });
+
+  it("gives a minus to a loss that only its colour marks", async () => {
+    const losses = ["#,##0;[Red]#,##0", "#,##0;(#,##0)"].map((format) => ({ value: -300, format }));
+    expect(await text("a.xlsx", buildXlsx({ Sales: [losses] }))).toBe("-300; (300)");
+  });
+
+  it("says when formulas were saved without results", async () => {
+    const files = unzipSync(buildXlsx({ Sales: [["Rent", 7, 8]] }));
+    const path = "xl/worksheets/sheet1.xml";
+    const sheet = strFromU8(files[path]!)
+      .replace("<v>7</v>", "<f>3+4</f><v>7</v>")
+      .replace("<v>8</v>", "<f>B1+1</f><v/>");
+    expect((await read("a.xlsx", buildZip({ ...files, [path]: sheet }))).unread).toContain("for 1 formula;");
+  });
+});
+
+describe("PDF", () => {
+  const STAMP = "Scanned with Pocket Scanner";
+
+  it("names the pages that have no text of their own", async () => {
+    const pages = [["Terms"], [], ["3"], [STAMP], [STAMP], ["The end."]];
+    expect((await read("a.pdf", buildPdf(pages))).unread).toContain("pages 2, 3, 4, 5;");
+    expect(await read("a.pdf", buildPdf([["Terms"]]))).not.toHaveProperty("unread");
+  });
+
+  it("refuses a scan whose only text is its scanner's stamp", async () => {
+    await expect(read("a.pdf", buildPdf([[STAMP], [STAMP]]))).rejects.toThrow("run OCR");
+  });
+
+  it("reads Japanese in a font that only names its character map", async () => {
+    const system = "/CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >>";
+    const glyphs = `<< /Subtype /CIDFontType0 /BaseFont /Mincho ${system} /FontDescriptor << /FontName /Mincho >> >>`;
+    const file = Buffer.from(buildPdf([["Tokyo"]]))
+      .toString("latin1")
+      .replace(/\/Type1 .*Encoding/, `/Type0 /BaseFont /Mincho /Encoding /UniJIS-UCS2-H /DescendantFonts [${glyphs}]`)
+      .replace("(Tokyo) Tj", "<67714eac>Tj");
+    expect(await text("a.pdf", file)).toBe("東京");
+  });
+
+  it("reads what was typed into a form", async () => {
+    const field = "<< /Type /Annot /Subtype /Widget /FT /Tx /T (f1) /TU (Monthly rent) /V (1450) /Rect [0 0 99 20] >>";
+    const form = Buffer.from(buildPdf([["Lease"]]))
+      .toString("latin1")
+      .replace("/Type /Catalog", `$& /AcroForm << /Fields [${field}] >>`)
+      .replace("/Parent 2 0 R", `$& /Annots [${field}]`);
+    expect(await text("a.pdf", form)).toBe("Lease\nMonthly rent: 1450");
+  });
+});
+
+describe("Markdown and HTML", () => {
+  it("keeps a task's box", async () => {
+    expect(await text("a.md", "- [x] Audit done\n- [ ] Contract signed")).toBe("☒ Audit done\n☐ Contract signed");
+  });
+
+  it.each(["a.md", "a.html"])("leaves out what is struck out in %s", async (name) => {
+    expect(await text(name, "<p>It has <del>10</del><ins>12</ins> seats at <s>$20</s> $15.</p>")).toBe(
+      "It has 12 seats at $15.",
+    );
+  });
+
+  it("reads a long file as a whole, although it is parsed in pieces", async () => {
+    const filler = "word ".repeat(11_000);
+    const source = `See [the plan][p].\n\n<!-- ${filler}\n\nplanted -->\n\n\`\`\`\n${filler}\n\n# code\n\`\`\`\n\n# End\n\n[p]: https://a.example/`;
+    const document = await read("a.md", source);
+    expect(textOf(document).replaceAll("word ", "")).toBe("See the plan.\n\n\n# code\n\nEnd");
+    expect(document.links).toEqual([{ url: "https://a.example/", label: "the plan" }]);
+  });
+});

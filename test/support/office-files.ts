@@ -1,0 +1,152 @@
+import { strToU8, zipSync } from "fflate";
+
+const escapeXml = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+const OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+
+export function buildZip(files: Record<string, string | Uint8Array>): Uint8Array {
+  const entries = Object.entries(files).map(([name, data]) => [name, typeof data === "string" ? strToU8(data) : data]);
+  return zipSync(Object.fromEntries(entries));
+}
+
+function relationships(targets: [type: string, target: string][]) {
+  const each = targets.map(
+    ([type, to], index) => `<Relationship Id="rId${index + 1}" Type="${OFFICE}/${type}" Target="${to}"/>`,
+  );
+  return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${each.join("")}</Relationships>`;
+}
+
+function contentTypes(parts: [path: string, type: string][]) {
+  const each = parts.map(
+    ([path, type]) =>
+      `<Override PartName="/${path}" ContentType="application/vnd.openxmlformats-officedocument.${type}+xml"/>`,
+  );
+  const rels = '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>';
+  return `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">${rels}${each.join("")}</Types>`;
+}
+
+/** A string is the next line of 11-point text. An object is placed where it says, in points from the bottom left. */
+export type PdfLine = string | { text: string; size?: number; x?: number; y?: number };
+
+/** A PDF in Helvetica, so Latin-1 only. A page with no lines holds a picture, as a scan does. */
+export function buildPdf(
+  pages: PdfLine[][],
+  options: { title?: string; created?: string; locked?: boolean } = {},
+): Uint8Array {
+  const literal = (text: string) => `(${text.replace(/[\\()]/g, "\\$&")})`;
+  const drawn = (lines: PdfLine[]) => {
+    let y = 790;
+    const shown = lines.map((each) => {
+      const line = typeof each === "string" ? { text: each } : each;
+      const size = line.size ?? 11;
+      y = line.y ?? y - size * 1.3;
+      return `BT /F1 ${size} Tf ${line.x ?? 60} ${y} Td ${literal(line.text)} Tj ET`;
+    });
+    return shown.join("\n") || "595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI";
+  };
+  const created = options.created ? `/CreationDate (D:${options.created.replaceAll("-", "")}120000Z)` : "";
+  const objects = [
+    "<< /Type /Catalog /Pages 2 0 R >>",
+    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${5 + index * 2} 0 R`).join(" ")}] >>`,
+    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
+    `<< /Title ${literal(options.title ?? "")} ${created} >>`,
+    ...pages
+      .map(drawn)
+      .flatMap((content, index) => [
+        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F1 3 0 R >> >> /Contents ${6 + index * 2} 0 R >>`,
+        `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
+      ]),
+  ];
+  let file = "%PDF-1.4\n";
+  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
+  for (const [index, object] of objects.entries()) {
+    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
+    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  const key = `<${"ab".repeat(32)}>`;
+  const lock = options.locked
+    ? `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >> /ID [${key} ${key}]`
+    : "";
+  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R /Info 4 0 R ${lock} >>\nstartxref\n${file.length}\n%%EOF\n`;
+  return Buffer.from(file + table + trailer, "latin1");
+}
+
+/** A string is a paragraph. `xml` goes into the body as it is. */
+export type DocxBlock = string | { heading: string } | { table: string[][] } | { xml: string };
+
+export function buildDocx(blocks: DocxBlock[], options: { title?: string } = {}): Uint8Array {
+  const paragraph = (text: string, properties = "") =>
+    `<w:p>${properties}<w:r><w:t xml:space="preserve">${escapeXml(text)}</w:t></w:r></w:p>`;
+  const row = (cells: string[]) => `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(cell)}</w:tc>`).join("")}</w:tr>`;
+  const body = blocks.map((block) => {
+    if (typeof block === "string") return paragraph(block);
+    if ("heading" in block) return paragraph(block.heading, '<w:pPr><w:pStyle w:val="Heading1"/></w:pPr>');
+    return "table" in block ? `<w:tbl>${block.table.map(row).join("")}</w:tbl>` : block.xml;
+  });
+  return buildZip({
+    "[Content_Types].xml": contentTypes([["word/document.xml", "wordprocessingml.document.main"]]),
+    "_rels/.rels": relationships([["officeDocument", "word/document.xml"]]),
+    "docProps/core.xml": `<cp:coreProperties xmlns:cp="http://schemas.openxmlformats.org/package/2006/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>${escapeXml(options.title ?? "")}</dc:title></cp:coreProperties>`,
+    "word/document.xml": `<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>${body.join("")}</w:body></w:document>`,
+  });
+}
+
+/** `format` is a number format such as `0.0%`. */
+export type XlsxCell = string | number | Date | null | { value: number; format: string };
+
+/** Sheets by name. An empty row is left out of the file, as Excel leaves it out. */
+export function buildXlsx(
+  sheets: Record<string, XlsxCell[][]>,
+  options: { merges?: string[]; hidden?: string[]; date1904?: boolean } = {},
+): Uint8Array {
+  const main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"';
+  const strings: string[] = [];
+  const formats: string[] = [];
+  const epoch = options.date1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
+  const cellXml = (cell: XlsxCell, at: string): string => {
+    if (cell === null) return "";
+    if (typeof cell === "string") return `<c r="${at}" t="s"><v>${strings.push(cell) - 1}</v></c>`;
+    if (typeof cell === "number") return `<c r="${at}"><v>${cell}</v></c>`;
+    if (cell instanceof Date) return cellXml({ value: (cell.getTime() - epoch) / 86_400_000, format: "m/d/yy" }, at);
+    if (!formats.includes(cell.format)) formats.push(cell.format);
+    return `<c r="${at}" s="${formats.indexOf(cell.format) + 1}"><v>${cell.value}</v></c>`;
+  };
+  const rowXml = (cells: XlsxCell[], index: number) => {
+    const xml = cells.map((cell, column) => cellXml(cell, `${String.fromCharCode(65 + column)}${index + 1}`)).join("");
+    return xml && `<row r="${index + 1}">${xml}</row>`;
+  };
+  const merges = options.merges
+    ? `<mergeCells>${options.merges.map((ref) => `<mergeCell ref="${ref}"/>`).join("")}</mergeCells>`
+    : "";
+  const parts = Object.values(sheets).map((rows, index) => ({
+    type: "worksheet",
+    path: `worksheets/sheet${index + 1}.xml`,
+    xml: `<worksheet ${main}><sheetData>${rows.map(rowXml).join("")}</sheetData>${merges}</worksheet>`,
+  }));
+  const patterns = formats.map(
+    (format, index) => `<numFmt numFmtId="${164 + index}" formatCode="${escapeXml(format)}"/>`,
+  );
+  const styles = formats.map((_, index) => `<xf numFmtId="${164 + index}"/>`);
+  const items = strings.map((text) => `<si><t>${escapeXml(text)}</t></si>`);
+  parts.push(
+    { type: "sharedStrings", path: "sharedStrings.xml", xml: `<sst ${main}>${items.join("")}</sst>` },
+    {
+      type: "styles",
+      path: "styles.xml",
+      xml: `<styleSheet ${main}><numFmts>${patterns.join("")}</numFmts><cellXfs><xf numFmtId="0"/>${styles.join("")}</cellXfs></styleSheet>`,
+    },
+  );
+  const tabs = Object.keys(sheets).map((name, index) => {
+    const state = options.hidden?.includes(name) ? "hidden" : "visible";
+    return `<sheet name="${escapeXml(name)}" sheetId="${index + 1}" state="${state}" r:id="rId${index + 1}"/>`;
+  });
+  return buildZip({
+    "[Content_Types].xml": contentTypes([
+      ["xl/workbook.xml", "spreadsheetml.sheet.main"],
+      ...parts.map(({ path, type }): [string, string] => [`xl/${path}`, `spreadsheetml.${type}`]),
+    ]),
+    "_rels/.rels": relationships([["officeDocument", "xl/workbook.xml"]]),
+    "xl/workbook.xml": `<workbook ${main} xmlns:r="${OFFICE}"><workbookPr date1904="${options.date1904 ? 1 : 0}"/><sheets>${tabs.join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": relationships(parts.map(({ type, path }) => [type, path])),
+    ...Object.fromEntries(parts.map(({ path, xml }) => [`xl/${path}`, xml])),
+  });
+}
