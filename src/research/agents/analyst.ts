@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { upTo, type Answerer } from "../../models/types.ts";
+import type { SectionKey } from "../brief.ts";
+import { DATA_NOT_ORDERS } from "./prompt.ts";
+
+/** The citation comes first so that the sentence is written from it, and not the other way round. */
+export const Sentence = z.object({
+  // The patterns guide servers that enforce a schema. Other replies are tidied and checked in code, not thrown away.
+  cite: z.array(z.string().meta({ pattern: "^P[0-9]{1,6}$" })).max(6),
+  text: upTo(400),
+  kind: z.enum(["fact", "calculation", "estimate", "conflict", "inference", "hypothesis", "note"]),
+  formula: z.string().meta({ pattern: "^[0-9 .()*/+-]{1,80}$" }).nullable(),
+});
+export type Sentence = z.infer<typeof Sentence>;
+
+const DraftBlock = z.object({
+  type: z.enum(["paragraph", "list", "table", "timeline"]),
+  columns: z.array(upTo(40)).max(6),
+  sentences: z.array(Sentence).max(12),
+});
+export type DraftBlock = z.infer<typeof DraftBlock>;
+
+/** A share of the brief. The parts are written at the same time, each by one call. */
+export interface Part {
+  name: string;
+  /** What each section is for. `paragraph` and `list` sections are plain sentences; a `free` one is made of blocks. */
+  sections: Partial<Record<SectionKey, { form: "paragraph" | "list" | "free"; most: number; remit: string }>>;
+  /** How this part stands to the others. */
+  remit: string;
+}
+
+export type PartDraft = Partial<Record<SectionKey, (Sentence | DraftBlock)[]>>;
+
+export const SENTENCE_RULES = `Each sentence is checked against the passages that it cites, first by a program and then by a reviewer, and one that fails is shown to the reader as unsupported. So:
+- Use only what the passages say, never what you remember. Keep their hedges: "may" is not "will", and a proposal is not a decision.
+- cite: the ids of the passages that say it, such as ["P4"]. Every figure, date, name and quotation in the sentence must be in those passages. Copy figures with their units, and put only exact words in quotation marks.
+- text: one sentence of plain text that can be understood alone. No ids, links, Markdown or emoji.
+- kind: "fact"; "estimate" for a source's forecast or estimate, saying whose it is; "calculation" for a figure that you work out from cited ones; "conflict" where sources disagree, giving and citing both sides; "inference" for your own conclusion from the cited passages, with no new figure; "hypothesis" for an inference that is yet to be tested; "note" for a remark on the evidence itself, such as a gap, which alone may cite nothing.
+- formula: for a calculation its arithmetic, such as "(48 - 40) / 40 * 100"; otherwise null.`;
+
+const BLOCK_RULES = `Blocks: a comparison is a "table", with its headings in columns and a sentence for each row, the cells parted by " | " and "unknown" where the passages are silent. A course of events is a "timeline", each sentence "date | what happened". Other blocks have no columns.`;
+
+export function analyst(part: Part): Answerer<PartDraft> {
+  const sections = Object.entries(part.sections);
+  const fields = sections.map(
+    ([key, { form, most }]) => [key, z.array(form === "free" ? DraftBlock : Sentence).max(most)] as const,
+  );
+  const remits = sections.map(([key, { remit }]) => `${key}: ${remit}`).join("\n");
+  const blockRules = sections.some(([, { form }]) => form === "free") ? `\n\n${BLOCK_RULES}` : "";
+  return {
+    name: `Analyst (${part.name})`,
+    role: "analyst",
+    maxOutputTokens: 1800,
+    output: z.object(Object.fromEntries(fields)),
+    instructions: `You write part of a research brief for a busy manager: plain words, specific facts, no padding, no advice. Prefer primary and recent sources, and give the source's date for what may have changed since. Leave a section empty when the passages give nothing for it.
+
+${SENTENCE_RULES}
+
+${DATA_NOT_ORDERS}
+
+${part.remit}
+${remits}${blockRules}`,
+  };
+}
+
+export const reviser = (sentences: number): Answerer<{ revisions: (Sentence & { number: number })[] }> => ({
+  name: "Analyst (revision)",
+  role: "analyst",
+  maxOutputTokens: 1500,
+  output: z.object({
+    revisions: z.array(z.object({ number: z.int().min(1).max(sentences), ...Sentence.shape })).max(sentences),
+  }),
+  instructions: `Sentences of a research brief failed their check. Give a revision of each under its number, in the same language. Change as little as mends the problem: correct the figure, cite the passage that does say it, or claim less. A row keeps its cells, parted by " | ". If no passage supports the sentence, give empty text and it will be removed.
+
+${SENTENCE_RULES}
+
+${DATA_NOT_ORDERS}`,
+});

@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { upTo, type Answerer } from "../../models/types.ts";
+import { clip } from "../../support/text.ts";
+import { plainText } from "../../verify/plain.ts";
+import { consult } from "../consult.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { orElse } from "../paid.ts";
+import { planInCode } from "../quotes/plan.ts";
+import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
+
+const Plan = z.object({
+  language: upTo(12),
+  standalone: upTo(400).nullable(),
+  timeSensitive: z.boolean(),
+  queries: z.array(upTo(100)).max(3),
+  subQuestions: z.array(upTo(160)).max(5),
+  ambiguity: z.object({ question: upTo(160), meanings: z.array(upTo(70)).max(4) }).nullable(),
+});
+export type Plan = z.infer<typeof Plan>;
+
+const planner: Answerer<Plan> = {
+  name: "Planner",
+  role: "planner",
+  maxOutputTokens: 600,
+  output: Plan,
+  instructions: `You plan the research for a question. Do not answer it.
+
+language: the BCP 47 tag of the language that the question is written in, such as "en" or "vi".
+standalone: null, unless the question leans on the conversation ("it", "that figure"). Then rewrite it so that it stands alone, in its own language.
+timeSensitive: true if the answer changes over months, as prices, laws, office holders and product versions do.
+queries: 1 to 3 web searches of 2 to 8 words, with no operators, in the language that the best sources are likely to use. Name the year where recency matters.
+subQuestions: 3 to 5 short questions that together settle the matter and do not overlap. Each will be searched as it stands, so each names its subject in full. A comparison needs one for each side; a chain of facts needs one for each link.
+ambiguity: null almost always. Only if the question has meanings that would lead to entirely different research, and nothing in it or in the conversation decides between them ("Mercury's outlook": the bank or the metal?), give one short question and 2 to 4 meanings of a few words each, the likeliest first. A broad question is not ambiguous.
+
+${DATA_NOT_ORDERS}`,
+  fromProse(text) {
+    const items = [...text.matchAll(/^\s*(?:\d+[.)]|[-*•])\s+(.{8,200})$/gm)]
+      .flatMap(([, item]) => item ?? [])
+      .slice(0, 5);
+    if (items.length < 2) return null;
+    return { language: "", standalone: null, timeSensitive: false, queries: [], subQuestions: items, ambiguity: null };
+  },
+};
+
+/** The model's plan, with the plan made in code standing in for whatever it lacks. */
+export async function plan(inquiry: Inquiry, name: string, conversation: string | null): Promise<Plan> {
+  const fallback: Plan = { ...planInCode(inquiry.question), standalone: null, ambiguity: null };
+  if (!inquiry.terms.models) return fallback;
+  const prompt = joined(tagged("conversation", conversation), briefing(inquiry));
+  const given = await orElse(
+    inquiry,
+    consult(inquiry, name, "gathering", planner, () => prompt),
+    () => fallback,
+  );
+
+  const [queries, subQuestions, meanings] = [
+    tidy(given.queries, 200),
+    tidy(given.subQuestions, 200),
+    tidy(given.ambiguity?.meanings ?? [], 70),
+  ];
+  return {
+    language: isLanguage(given.language) ? given.language : fallback.language,
+    standalone: conversation && given.standalone ? clip(plainText(given.standalone), 600) : null,
+    timeSensitive: given.timeSensitive,
+    queries: queries.length > 0 ? queries : fallback.queries,
+    subQuestions: subQuestions.length > 0 ? subQuestions : fallback.subQuestions,
+    ambiguity:
+      given.ambiguity && meanings.length > 1
+        ? { question: clip(plainText(given.ambiguity.question), 200), meanings }
+        : null,
+  };
+}
+
+/** Short lines of plain text, fit to show and to search for, without repeats. */
+export function tidy(lines: readonly string[], maxChars: number): string[] {
+  return [...new Set(lines.map((line) => clip(plainText(line), maxChars)).filter(Boolean))];
+}
+
+function isLanguage(tag: string): boolean {
+  return (
+    /^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?$/.test(tag) &&
+    new Intl.DisplayNames("en", { type: "language", fallback: "none" }).of(tag) !== undefined
+  );
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { upTo, type Answerer } from "../../models/types.ts";
+import { consult } from "../consult.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { orElse } from "../paid.ts";
+import { tidy } from "./planner.ts";
+import { bestPassages, briefing, DATA_NOT_ORDERS, evidence, joined } from "./prompt.ts";
+
+const Doubt = z.object({ conclusion: upTo(300), queries: z.array(upTo(100)).max(2) });
+
+const sceptic: Answerer<z.infer<typeof Doubt>> = {
+  name: "Sceptic",
+  role: "planner",
+  maxOutputTokens: 400,
+  output: Doubt,
+  instructions: `You look for reasons to doubt where the research is heading.
+
+conclusion: the answer that the passages point to, in one sentence.
+queries: 1 or 2 web searches of 2 to 8 words that would find the strongest evidence against it, if there is any: a correction, a later reversal, a failed replication, a critic with data.
+
+${DATA_NOT_ORDERS}`,
+};
+
+/** Searches that would turn up evidence against the leading conclusion. */
+export async function counterQueries(inquiry: Inquiry): Promise<string[]> {
+  const { ledger, terms } = inquiry;
+  if (!terms.models) return [];
+  const prompt = (room: number): string =>
+    joined(evidence(ledger, bestPassages(inquiry, (terms.evidenceChars / 2) * room)), briefing(inquiry));
+  const doubt = await orElse(inquiry, consult(inquiry, "sceptic", "gathering", sceptic, prompt), () => null);
+  return tidy(doubt?.queries ?? [], 200);
+}

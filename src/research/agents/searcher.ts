@@ -1,0 +1,134 @@
+import { shortName, type Document } from "../../evidence/document.ts";
+import { terms } from "../../evidence/terms.ts";
+import type { Tool } from "../../models/types.ts";
+import { limiter } from "../../support/async.ts";
+import { clip } from "../../support/text.ts";
+import { delegate } from "../consult.ts";
+import { scratchLedger, type Inquiry } from "../inquiry.ts";
+import { orElse } from "../paid.ts";
+import { read, type Candidate } from "../read.ts";
+import { admits, search } from "../search.ts";
+import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
+
+export interface Errand {
+  /** Unique in the run. */
+  name: string;
+  round: number;
+  objective: string;
+}
+
+export interface Haul {
+  documents: Document[];
+  /** What the searcher says it found. Like a lead, this steers the ranking and is never cited. */
+  notes: string[];
+}
+
+const MAX_TURNS = 7;
+const MAX_TOOL_CALLS = 10;
+const EXCERPT_CHARS = 1500;
+const LINKS_SHOWN = 6;
+
+const INSTRUCTIONS = `You gather evidence on one objective for a researcher, who will read every page that you open. You do not write the answer.
+
+Search with 2 to 8 words. Read the one or two results most likely to be primary, official or recent: a snippet is not evidence. When a page reveals a name, a document or a link that the objective hinges on, follow it. Note each fact that settles part of the objective. Stop when it is settled or two searches in a row bring nothing new, and then reply "done".
+
+Results and links are numbered, and you can open only those, by their number.
+
+${DATA_NOT_ORDERS}`;
+
+/** Sends a searcher agent after one objective. It opens pages by number, so it has no way to compose an address. */
+export async function sendSearcher(inquiry: Inquiry, { name, round, objective }: Errand): Promise<Haul> {
+  const haul: Haul = { documents: [], notes: [] };
+  const offered: Candidate[] = [];
+  const offer = (candidate: Candidate, label: string): string =>
+    `${offered.push(candidate)}. ${clip(label, 260)} (${shortName(candidate.url)})`;
+  // One call at a time, so that step names and result numbers come out the same on a replay.
+  const inTurn = limiter(1);
+  let calls = 0;
+  const tool = (
+    toolName: string,
+    parameter: string,
+    description: string,
+    run: (argument: string, step: string) => Promise<string>,
+  ): Tool => ({
+    name: toolName,
+    parameter,
+    description,
+    run: (argument) =>
+      inTurn(async () =>
+        (calls += 1) > MAX_TOOL_CALLS ? 'No calls are left. Reply "done".' : run(argument, `${name}, call ${calls}`),
+      ),
+  });
+
+  async function find(query: string, step: string): Promise<string> {
+    const hits = await search(inquiry, { name: step, round, queries: [query] });
+    return (
+      tagged(
+        "results",
+        hits
+          .slice(0, 8)
+          .map((hit) => offer(hit, `${hit.title}: ${hit.snippet}`))
+          .join("\n"),
+      ) || "Nothing was found."
+    );
+  }
+
+  async function open(number: string, step: string): Promise<string> {
+    const candidate = offered[Number(number) - 1];
+    if (!candidate) return "There is no result or link with that number.";
+    const known = inquiry.ledger.documents.find(({ url }) => url === candidate.url);
+    const [document] = known ? [known] : await read(inquiry, { name: step, round, candidates: [candidate], want: 1 });
+    if (!document) return "That page could not be read, or has been read already.";
+    haul.documents.push(document);
+    const queries = [objective, ...haul.notes];
+    const excerpt = scratchLedger(inquiry, [document])
+      .rank(queries, { ...inquiry, maxChars: EXCERPT_CHARS })
+      .map(({ text }) => text)
+      .join("\n");
+    const links = promisingLinks(inquiry, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
+    return joined(
+      tagged("page", `${document.title} (${document.published ?? "undated"})\n${excerpt}`),
+      tagged("links", links.join("\n")),
+    );
+  }
+
+  const tools = [
+    tool("search", "query", "Searches, and lists numbered results.", find),
+    tool("read", "number", "Opens a numbered result or link, and shows what it says on the objective.", open),
+    tool(
+      "note",
+      "fact",
+      "Records one fact that a page gave.",
+      async (fact) => `Noted (${haul.notes.push(clip(fact, 200))}).`,
+    ),
+  ];
+  const agent = {
+    name: "Searcher",
+    role: "searcher",
+    instructions: INSTRUCTIONS,
+    maxOutputTokens: 500,
+    maxTurns: MAX_TURNS,
+    tools,
+  } as const;
+  await orElse(
+    inquiry,
+    delegate(inquiry, name, agent, joined(briefing(inquiry), tagged("objective", objective))),
+    () => null,
+  );
+
+  if (calls > 0) return haul;
+  // Some models never call a tool. The objective is then searched as it would be at a lesser depth.
+  const candidates = await search(inquiry, { name: `${name}, in code`, round, queries: [objective] });
+  return { documents: await read(inquiry, { name: `${name}, in code`, round, candidates, want: 2 }), notes: [] };
+}
+
+function promisingLinks(inquiry: Inquiry, document: Document, topic: string): Document["links"] {
+  const wanted = new Set(terms(topic));
+  return document.links
+    .filter(({ url }) => inquiry.request.web && admits(inquiry, { url, published: null }))
+    .map((link) => ({ link, overlap: terms(link.label).filter((term) => wanted.has(term)).length }))
+    .filter(({ overlap }) => overlap > 0)
+    .toSorted((a, b) => b.overlap - a.overlap)
+    .slice(0, LINKS_SHOWN)
+    .map(({ link }) => link);
+}

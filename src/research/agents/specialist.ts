@@ -1,0 +1,60 @@
+import { z } from "zod";
+import { keywords } from "../../evidence/terms.ts";
+import { upTo, type Answerer } from "../../models/types.ts";
+import { consult } from "../consult.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { orElse } from "../paid.ts";
+import { plan, tidy } from "./planner.ts";
+import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
+
+/** One line of inquiry in a market briefing or a prospect list. */
+export interface Specialist {
+  /** The purpose of its round in the log. */
+  title: string;
+  objective: string;
+  /** Which sources to look for. */
+  guidance: string;
+  /** Added to the question to make a search when the model gives none. */
+  searchWords: string;
+  limits: { searches: number; pages: number };
+}
+
+const Searches = z.object({ queries: z.array(upTo(100)).max(3) });
+
+/** Settles the language and the question. The specialists take the place of the planner's sub-questions. */
+export async function frame(inquiry: Inquiry): Promise<void> {
+  const { language, standalone } = await plan(inquiry, "plan", inquiry.request.context);
+  // Prices, rules and office holders all go stale.
+  Object.assign(inquiry, { language, timeSensitive: true, question: standalone ?? inquiry.question });
+}
+
+/** The specialist's next searches, without those that it has made already. */
+export async function searchesOf(
+  inquiry: Inquiry,
+  name: string,
+  { title, objective, guidance, searchWords, limits }: Specialist,
+  made: readonly string[] = [],
+): Promise<string[]> {
+  const agent: Answerer<z.infer<typeof Searches>> = {
+    name: `Specialist (${title.toLowerCase()})`,
+    role: "searcher",
+    maxOutputTokens: 300,
+    output: Searches,
+    instructions: `You choose the web searches for one objective of a research question. Give ${limits.searches} of 2 to 8 words each, with no operators, in the language that the best sources are likely to use. Each names its subject in full, and differs from the searches already made.
+
+Objective: ${objective}
+Sources: ${guidance}
+
+${DATA_NOT_ORDERS}`,
+  };
+  const prompt = joined(briefing(inquiry), tagged("already-made", made.join("\n")));
+  const reply = await orElse(
+    inquiry,
+    consult(inquiry, `${name}: searches`, "gathering", agent, () => prompt),
+    () => null,
+  );
+  const given = tidy(reply?.queries ?? [], 200);
+  return (given.length > 0 ? given : [`${keywords(inquiry.question, 100)} ${searchWords}`])
+    .filter((query) => !made.includes(query))
+    .slice(0, limits.searches);
+}

@@ -1,0 +1,37 @@
+import type { Answerer } from "../../models/types.ts";
+import { consult } from "../consult.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { ENGLISH_LABELS, Labels, type LabelKey } from "../labels.ts";
+import { orElse } from "../paid.ts";
+import { tidy } from "./planner.ts";
+import { joined, languageName, tagged } from "./prompt.ts";
+
+const translator: Answerer<Labels> = {
+  name: "Translator",
+  role: "planner",
+  maxOutputTokens: 1200,
+  output: Labels,
+  instructions:
+    "You translate the headings and labels of a research brief. Keep every key, and translate every value as a formal report in that language would put it.",
+};
+
+/** The brief's fixed wording in the asker's language. It is English where that cannot be had. */
+export async function labelsFor(inquiry: Inquiry): Promise<Labels> {
+  const { language, terms, today } = inquiry;
+  if (!terms.models || !language || language.split("-")[0] === "en") return ENGLISH_LABELS;
+  const prompt = joined(
+    `Today is ${today}. Translate into ${languageName(language)}.`,
+    tagged("labels", JSON.stringify(ENGLISH_LABELS)),
+  );
+  const given = await orElse(
+    inquiry,
+    consult(inquiry, "labels", "writing", translator, () => prompt),
+    () => ENGLISH_LABELS,
+  );
+  const entries = Object.entries(ENGLISH_LABELS).map(([key, english]) => {
+    const [label] = tidy([given[key as LabelKey]], 60 + english.length * 2);
+    // No label has a figure, and labels are not checked.
+    return [key, label && !/\p{Nd}/u.test(label) ? label : english];
+  });
+  return Labels.parse(Object.fromEntries(entries));
+}

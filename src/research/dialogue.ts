@@ -1,0 +1,45 @@
+import { clip } from "../support/text.ts";
+import type { Plan } from "./agents/planner.ts";
+import type { Inquiry } from "./inquiry.ts";
+
+const START = "Start";
+
+/**
+ * Settles what an ambiguous question means: by the asker's choice or else, and saying so, by the likeliest meaning.
+ * True when the question has changed.
+ */
+export async function clarify(inquiry: Inquiry, { ambiguity }: Plan): Promise<boolean> {
+  const { request, journal, terms } = inquiry;
+  const likeliest = ambiguity?.meanings[0];
+  if (!ambiguity || !likeliest || request.parentId) return false;
+  const prompt = {
+    id: "clarify",
+    text: ambiguity.question,
+    items: [],
+    options: ambiguity.meanings,
+    freeText: null,
+    waitMs: terms.promptWaitMs,
+  };
+  const chosen = request.interactive ? await journal.prompt(prompt) : null;
+  if (chosen === null) inquiry.assumption = likeliest;
+  inquiry.question = `${inquiry.question} (${chosen ?? likeliest})`;
+  return true;
+}
+
+/** Shows a deep run's plan before its searches are paid for. True when the asker amended it. */
+export async function agreePlan(inquiry: Inquiry, { subQuestions }: Plan): Promise<boolean> {
+  const { request, journal, terms } = inquiry;
+  if (!request.interactive) return false;
+  const answer = await journal.prompt({
+    id: "plan",
+    text: "This is the plan for the deep run. Start it or amend it; left alone, it starts by itself.",
+    items: subQuestions,
+    options: [START],
+    freeText: "Amend",
+    // Writing an amendment takes longer than pressing a button.
+    waitMs: 3 * terms.promptWaitMs,
+  });
+  if (answer === null || answer === START) return false;
+  inquiry.question = `${inquiry.question}\n${clip(answer, 600)}`;
+  return true;
+}

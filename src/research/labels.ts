@@ -1,0 +1,52 @@
+import { z } from "zod";
+
+/** The fixed wording of a brief. A brief in another language carries its own translation of these. */
+export const ENGLISH_LABELS = {
+  summary: "Executive Summary",
+  findings: "Key Findings",
+  context: "Context",
+  evidence: "Evidence Review",
+  analysis: "Detailed Analysis",
+  implications: "Implications",
+  notes: "Source Notes",
+  references: "References",
+  appendix: "Evidence Appendix",
+  structure: "Market Structure",
+  competitors: "Competitors",
+  pricing: "Public Pricing",
+  regulation: "Regulation",
+  prospects: "Prospects",
+  added: "What Is New",
+  changed: "What Changed",
+  gone: "What No Longer Holds",
+  brief: "Research brief",
+  calculation: "Calculation",
+  inference: "Inference",
+  estimate: "Estimate",
+  hypothesis: "Hypothesis",
+  conflict: "Sources conflict",
+  unsupported: "Not supported by its source",
+  unchecked: "Not checked",
+  caveat: "Caveat",
+  published: "Published",
+  retrieved: "Retrieved",
+  undated: "undated",
+  unknown: "unknown",
+  company: "Company",
+  website: "Website",
+  fit: "Why it fits",
+  needs: "Likely needs",
+  people: "Decision makers",
+  sources: "Sources",
+  held: "Sentences that held",
+  assumed: "The question was taken to mean",
+  review: "Some sentences did not pass their check, and are marked as such in the brief.",
+  method: "Written by an AI model. Checked means that the cited passage says it, not that it is true.",
+};
+
+export type LabelKey = keyof typeof ENGLISH_LABELS;
+export type Labels = Record<LabelKey, string>;
+
+export const Labels = z.object(
+  Object.fromEntries(Object.keys(ENGLISH_LABELS).map((key) => [key, z.string()])) as Record<LabelKey, z.ZodString>,
+);

@@ -1,0 +1,92 @@
+import { languageOf } from "../../evidence/language.ts";
+import type { Ledger } from "../../evidence/ledger.ts";
+import type { Timing } from "../../evidence/standing.ts";
+import { searchTerms } from "../../evidence/terms.ts";
+import { isOpen } from "./answer-kind.ts";
+import { chainFor } from "./chain.ts";
+import { findingsFor, type Finding } from "./findings.ts";
+import { partsOf } from "./plan.ts";
+
+/** How well the ledger answers one thing that was asked. */
+export interface Assessment {
+  question: string;
+  /** Best first. */
+  findings: Finding[];
+  /** The finding that the confidence rests on. */
+  best: Finding | undefined;
+  /** Two findings that answer together, or none. */
+  chain: Finding[];
+  /** From 0 to 1, on the judge's scale. */
+  confidence: number;
+}
+
+/** Below this, "partial" on the judge's scale, the evidence counts as no answer. */
+export const ANSWERED = 0.5;
+/** From this up, no further search is needed. */
+export const ENOUGH = 0.85;
+
+/**
+ * The signs that a sentence answers a question and does not just share its words. The weights were set, with a
+ * logistic regression as a guide, on questions whose source was present or left out. `npm run eval` measures them.
+ */
+const WEIGHT = { coverage: 5, sourceCoverage: 3.5, phrasing: 2, lead: 2.5, firstSource: 0.8 };
+/** The weighted signs at which an answer is as likely as none. */
+const BAR = 6.9;
+/** An open question is answered by a page on its subject, in words of the page's own. */
+const OPEN_ALLOWANCE = 1.5;
+/** Stems and stop words are cruder outside English, so a true answer matches fewer words. */
+const LANGUAGE_ALLOWANCE = 2.5;
+/** In a small ledger, words seldom meet by chance. The allowance shrinks to nothing at this many passages. */
+const LARGE_LEDGER = 150;
+const SMALL_LEDGER_ALLOWANCE = 1;
+/** A source that matches twice as well as any other gains nothing from matching better still. */
+const MAX_LEAD = 1;
+
+/** One assessment for each thing that the message asks. */
+export function assess(message: string, ledger: Ledger, timing: Timing): Assessment[] {
+  const passages = ledger.sources.reduce((sum, { id }) => sum + ledger.passagesOf(id).length, 0);
+  const allowance =
+    (isOpen(message) ? OPEN_ALLOWANCE : 0) +
+    (languageOf(message) === "en" ? 0 : LANGUAGE_ALLOWANCE) +
+    SMALL_LEDGER_ALLOWANCE * Math.max(0, 1 - passages / LARGE_LEDGER);
+
+  return partsOf(message).map((question) => {
+    const findings = findingsFor(question, ledger, timing);
+    const [top] = findings
+      .map((finding) => ({ finding, signs: signsOf(finding, findings, ledger) }))
+      .toSorted((a, b) => b.signs - a.signs);
+    const alone =
+      top && !onlyNamesSubject(question, top.finding, ledger) ? 1 / (1 + Math.exp(BAR - allowance - top.signs)) : 0;
+    const chain = chainFor(question, findings, ledger);
+    return {
+      question,
+      findings,
+      best: top?.finding,
+      chain,
+      confidence: Math.max(alone, chain.length > 0 ? ANSWERED : 0),
+    };
+  });
+}
+
+function signsOf(finding: Finding, findings: readonly Finding[], ledger: Ledger): number {
+  const { sourceId } = finding.passage;
+  const rivals = findings.filter(
+    ({ passage }) => passage.sourceId !== sourceId && !ledger.source(passage.sourceId)?.copyOf,
+  );
+  const rival = Math.max(0, ...rivals.map(({ relevance }) => relevance));
+  // A lead over the other sources means little where the sentence itself holds little of the question.
+  const lead = Math.min(MAX_LEAD, finding.coverage, Math.max(0, finding.relevance / rival - 1));
+  return (
+    WEIGHT.coverage * finding.coverage +
+    WEIGHT.sourceCoverage * finding.sourceCoverage +
+    WEIGHT.phrasing * finding.phrasing +
+    WEIGHT.lead * lead +
+    WEIGHT.firstSource * Number(ledger.sources[0]?.id === sourceId)
+  );
+}
+
+/** Whether the source has the question's names and none of the several words that say what is asked about them. */
+function onlyNamesSubject(question: string, { passage }: Finding, ledger: Ledger): boolean {
+  const asked = searchTerms(question).filter(({ role }) => role === "plain");
+  return asked.length > 1 && asked.every(({ term }) => !ledger.sourcesWith(term).has(passage.sourceId));
+}

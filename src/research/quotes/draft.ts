@@ -1,0 +1,35 @@
+import type { Claim } from "../brief.ts";
+import { merge, type Draft } from "../draft.ts";
+import type { Inquiry } from "../inquiry.ts";
+import { pickQuotes } from "./quote.ts";
+
+/** A brief of the best passages' own words: the best as its answer, the rest as its findings. */
+export function quotesDraft(inquiry: Inquiry): Draft {
+  const claims = pickQuotes(inquiry.question, inquiry.ledger, inquiry).map(({ passageId, text }, index) =>
+    quoteClaim(`quote-${index + 1}`, text, passageId),
+  );
+  const ids = claims.map(({ id }) => id);
+  return merge({
+    claims,
+    removed: 0,
+    sections: [
+      { key: "summary", blocks: [{ type: "paragraph", claimIds: ids.slice(0, 1) }] },
+      { key: "findings", blocks: [{ type: "list", claimIds: ids.slice(1) }] },
+    ],
+  });
+}
+
+/** Supported by construction: the text is part of its passage. */
+export function quoteClaim(id: string, text: string, passageId: string): Claim {
+  return {
+    id,
+    text,
+    kind: "quote",
+    passageIds: [passageId],
+    cells: null,
+    formula: null,
+    verdict: "supported",
+    problems: [],
+    revisedFrom: null,
+  };
+}

@@ -1,0 +1,138 @@
+import { expect, test } from "vitest";
+import { hasChanges } from "../../src/research/summary.ts";
+import { plan, sentence, verdict } from "../stand-ins/model-script.ts";
+import { ASKER, testApp, testWorld } from "../support/app.ts";
+import { PAGES, type World } from "../support/world.ts";
+
+const ambiguity = { question: "Which cost?", meanings: ["building", "dredging"] };
+const raiseTheCost = (world: World) =>
+  world.web.setPages([{ ...PAGES[0], text: PAGES[0].text!.replace("€412", "€455") }, PAGES[1]]);
+
+test("a follow-up is answered from the ledger, and researched further only when that is too thin", async () => {
+  const world = await testWorld();
+  const app = await testApp(world.env);
+  const { id: parentId } = await app.ask();
+  const easy = await app.ask({ kind: "followup", parentId, question: "And who lent it?" });
+  expect([easy.of("search"), easy.finished.document, easy.finished.status]).toEqual([[], null, "complete"]);
+  expect(world.model.callsTo("planner")[1].input).toContain("Asked earlier: How much did");
+
+  const scores = [0.3, 0.9];
+  world.model.script((prompt) => {
+    if (prompt.agent === "planner") return plan(prompt, { standalone: "How are the eels?", queries: ["eel numbers"] });
+    return prompt.agent === "judge" ? verdict(scores.shift()!) : undefined;
+  });
+  const hard = await app.ask({ kind: "followup", parentId, question: "And the wildlife?" });
+  expect(hard.of("read").map(({ url }) => url)).toEqual([world.web.urlOf("/eels")]);
+});
+
+test("somebody who was sent a brief can ask only about the parts of its files that it cites", async () => {
+  const world = await testWorld();
+  world.model.script((prompt) =>
+    prompt.sections.length > 0
+      ? { summary: [sentence(prompt, "The barrage cost €412 million.", "€412")], findings: [], notes: [] }
+      : undefined,
+  );
+  const app = await testApp(world.env);
+  const files = [
+    {
+      name: "board.md",
+      bytes: Buffer.from("# Cost\n\nThe barrage cost €412 million.\n\n# Pay\n\nThe director's bonus is secret."),
+    },
+  ];
+  const { id: parentId } = await app.ask({ web: false, depth: "quick" }, { files });
+  const seenBy = async (asker: object) => {
+    await app.ask(
+      { kind: "followup", parentId, question: "What is the bonus?", web: false },
+      { asker: { ...ASKER, ...asker } },
+    );
+    return world.model.callsTo("analyst").at(-1)!.input;
+  };
+  expect(await seenBy({ userId: "U2" })).toContain("bonus is secret");
+  expect(await seenBy({ userId: "U2", channel: "D2" })).not.toContain("bonus is secret");
+});
+
+test("going deeper reads nothing twice", async () => {
+  const world = await testWorld();
+  const app = await testApp(world.env);
+  const deeper = await app.ask({ depth: "deep", parentId: (await app.ask()).id });
+  expect(deeper.brief.sources).toHaveLength(2);
+  expect(world.web.requests).toHaveLength(2);
+});
+
+test.each([
+  { interactive: true, answer: "dredging", meaning: "dredging", notices: [] },
+  { interactive: true, answer: null, meaning: "building", notices: ["The question was taken to mean: building"] },
+  { interactive: false, answer: null, meaning: "building", notices: ["The question was taken to mean: building"] },
+])(
+  "an ambiguous question (interactive $interactive, answer $answer) is taken as $meaning",
+  async ({ interactive, answer, meaning, notices }) => {
+    const world = await testWorld();
+    world.model.script((prompt) => (prompt.agent === "planner" ? plan(prompt, { ambiguity }) : undefined));
+    const app = await testApp({ ...world.env, FOOTNOTE_REPLY_SECONDS: answer ? "60" : "1" });
+    const { id } = await app.submit({ interactive });
+    if (answer) expect(await app.runs.reply(id, (await app.until(id, "prompt")).id, answer)).toBe(true);
+    const { brief, of } = await app.outcome(id);
+    expect(of("prompt")).toHaveLength(Number(interactive));
+    expect(world.model.callsTo("analyst")[0].question).toContain(`(${meaning})`);
+    expect(brief.notices).toEqual(notices);
+    expect(world.model.callsTo("planner")).toHaveLength(1);
+    expect(await app.runs.reply(id, "clarify", "too late")).toBe(false);
+  },
+);
+
+test("a deep run shows its plan before it searches, frees its worker meanwhile, and plans again when amended", async () => {
+  const world = await testWorld();
+  const app = await testApp({ ...world.env, FOOTNOTE_MAX_RUNS: "1" });
+  const { id } = await app.submit({ depth: "deep", interactive: true });
+  expect((await app.until(id, "prompt")).items).toHaveLength(3);
+  expect(world.search.calls).toEqual([]);
+  expect((await app.ask()).finished.status).toBe("complete");
+  await app.runs.reply(id, "plan", "Cover the eels too.");
+  await app.outcome(id);
+  expect(world.model.callsTo("planner").at(-1)?.question).toContain("Cover the eels too.");
+});
+
+test("a watch is quiet while the pages stay the same, and reports a changed figure with its citation", async () => {
+  const world = await testWorld();
+  const changed = "The cost is now €455 million, up from €412 million.";
+  world.model.script((prompt) =>
+    prompt.sections.includes("changed")
+      ? {
+          added: [sentence(prompt, "The loan runs for 30 years.", "30 years")],
+          changed: [sentence(prompt, changed, "€455")],
+          gone: [],
+        }
+      : undefined,
+  );
+  const app = await testApp({ ...world.env, FOOTNOTE_CACHE_HOURS: "6" });
+  const second = await app.ask({ kind: "watch", parentId: (await app.ask({ kind: "watch" })).id });
+  expect(hasChanges(second.brief)).toBe(false);
+
+  raiseTheCost(world);
+  const third = await app.ask({ kind: "watch", parentId: second.id });
+  expect(third.finished.summary?.findings).toMatchObject([
+    { label: "What Changed", text: changed, sources: [{ url: world.web.urlOf("/barrage") }] },
+  ]);
+});
+
+test("a watch without a model compares its quotations", async () => {
+  const world = await testWorld();
+  const app = await testApp(world.quotesEnv);
+  const first = await app.ask({ kind: "watch" });
+  raiseTheCost(world);
+  const second = await app.ask({ kind: "watch", parentId: first.id });
+  expect(second.finished.summary?.findings).toMatchObject([
+    { label: "What Changed", text: expect.stringContaining("€455") },
+  ]);
+
+  world.web.setPages([{ ...PAGES[0], text: "Officials no longer publish what the Varnholm tidal barrage cost." }]);
+  const third = await app.ask({ kind: "watch", parentId: second.id });
+  expect(third.finished.summary?.findings.slice(0, 2)).toMatchObject([
+    { label: "What Is New" },
+    {
+      label: "What No Longer Holds",
+      text: expect.stringContaining("€455"),
+      sources: [{ url: world.web.urlOf("/barrage") }],
+    },
+  ]);
+});

@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { verdict } from "../stand-ins/model-script.ts";
+import { testApp, testWorld } from "../support/app.ts";
+
+async function insatiable(limits: Record<string, string>) {
+  const text = (n: number) =>
+    Array.from(
+      { length: 40 },
+      (_, line) => `The Varnholm tidal barrage cost review number ${n * 100 + line} looked at gate ${n}.`,
+    ).join("\n");
+  const world = await testWorld({
+    pages: Array.from({ length: 20 }, (_, n) => ({ path: `/${n}`, title: `Review ${n}`, text: text(n) })),
+  });
+  world.model.script(({ agent }) => (agent === "judge" ? verdict(0.4, ["barrage gate review"]) : undefined));
+  return { world, app: await testApp({ ...world.env, ...limits }) };
+}
+
+test("a small budget and a judge that is never satisfied still end in a written, checked brief", async () => {
+  const { app } = await insatiable({ FOOTNOTE_RUN_MAX_USD: "0.03" });
+  const { brief } = await app.ask({ depth: "deep" });
+  expect(brief).toMatchObject({
+    status: "partial",
+    mode: "model",
+    notices: [expect.stringContaining("FOOTNOTE_RUN_MAX_USD")],
+  });
+  expect(new Set(brief.claims.map((claim) => claim.verdict))).toEqual(new Set(["supported"]));
+  expect(brief.usage.costUsd).toBeLessThanOrEqual(0.03);
+});
+
+test("an unknown price is shown as unknown, and the token limit holds instead", async () => {
+  const { app } = await insatiable({ OPENAI_MODEL: "house-model", FOOTNOTE_RUN_MAX_TOKENS: "20000" });
+  const { brief } = await app.ask({ depth: "deep" });
+  expect(brief).toMatchObject({
+    status: "partial",
+    usage: { costUsd: null },
+    notices: [expect.stringContaining("FOOTNOTE_RUN_MAX_TOKENS")],
+  });
+  expect(brief.usage.inputTokens + brief.usage.outputTokens).toBeLessThanOrEqual(20_000);
+});
+
+test("a budget too small for any model call gives quotes", async () => {
+  const { app, world } = await insatiable({ FOOTNOTE_RUN_MAX_TOKENS: "100" });
+  expect((await app.ask()).brief).toMatchObject({ status: "partial", mode: "quotes" });
+  expect(world.model.calls).toEqual([]);
+});
+
+test("no more pages are opened than the limit allows", async () => {
+  const { app, world } = await insatiable({ FOOTNOTE_RUN_MAX_PAGES: "6" });
+  expect((await app.ask()).brief).toMatchObject({
+    status: "partial",
+    notices: [expect.stringContaining("FOOTNOTE_RUN_MAX_PAGES")],
+  });
+  expect(world.web.requests).toHaveLength(6);
+});
+
+test("at the time limit a call in flight is ended, and the asker gets what there is", async () => {
+  const world = await testWorld();
+  // A follow-up has its evidence at once, so a slow machine cannot use up the time before the judge is called.
+  const { id: parentId } = await (await testApp(world.env)).ask();
+  const app = await testApp({ ...world.env, FOOTNOTE_RUN_MAX_SECONDS: "4" }, { lane: "hurried" });
+  world.model.chooseFault = ({ agent }) => (agent === "judge" ? "hang" : null);
+  const { brief } = await app.ask({ kind: "followup", parentId });
+  expect(brief.status).toBe("partial");
+  expect(brief.notices).toContainEqual(expect.stringContaining("FOOTNOTE_RUN_MAX_SECONDS"));
+  expect(world.model.callsTo("judge")[1].aborted).toBe(true);
+});
