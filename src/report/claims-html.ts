@@ -1,0 +1,113 @@
+import { shortName } from "../evidence/document.ts";
+import type { Block, Claim } from "../research/brief.ts";
+import { chartHtml } from "./chart-html.ts";
+import { cellsOf, dateOf, kindLabel, tidyTable, warningOf, type Layout } from "./layout.ts";
+import { directionOf } from "./locale.ts";
+import { joined, markup, type Content, type Markup } from "./markup.ts";
+
+/** A cell that is a figure and little else, such as "$1,200", "4.5%" or "12 kW". */
+const FIGURE = /^\P{L}{0,4}\d[\d.,\s]*\S{0,4}$/u;
+/** What fits across a page at full size, beside the citations. A wider table would shrink the whole PDF, and be cut off. */
+const PAGE_CHARS = 76;
+const GUTTER_CHARS = 2;
+/** A stretch of text that no line ends within. These scripts break without spaces. */
+const UNBROKEN = /[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
+
+export function blockHtml(block: Block, layout: Layout): Content {
+  if (block.type === "chart") return chartHtml(block, layout, (claim) => citationsHtml(claim, layout));
+  const claims = layout.claims(block.claimIds);
+  if (block.type === "table") return tableHtml(block.columns, claims, layout);
+  if (block.type === "timeline") return timelineHtml(claims, layout);
+  if (claims.every(({ kind }) => kind === "quote")) return claims.map((claim) => quoteHtml(claim, layout));
+  const sentences = claims.map((claim) => claimHtml(claim, layout));
+  if (block.type === "paragraph") return markup`<p>${joined(sentences, " ")}</p>`;
+  return markup`<ul class="points">${sentences.map((sentence) => markup`<li>${sentence}</li>`)}</ul>`;
+}
+
+/** A claim with its label, citations and warning. `text` stands in for its own where only a part is shown. */
+export function claimHtml(claim: Claim, layout: Layout, text: string = claim.text): Markup {
+  const label = kindLabel(claim, layout.labels);
+  const warning = warningOf(claim, layout.labels);
+  const words = claim.kind === "quote" ? markup`<q dir="${directionOf(text)}">${text}</q>` : text;
+  return markup`<span class="claim ${claim.kind} ${claim.verdict}">${[
+    label && markup`<span class="tag">${label}</span> `,
+    markup`<span class="words">${words}</span>`,
+    citationsHtml(claim, layout),
+    claim.formula && markup` <code class="formula" dir="ltr">${claim.formula}</code>`,
+    warning && markup` <strong class="warning" dir="${directionOf(warning)}">${warning}</strong>`,
+  ]}</span>`;
+}
+
+function citationsHtml(claim: Claim, layout: Layout): Content {
+  const links = layout
+    .citationsOf(claim)
+    .map(
+      ({ number, source }) =>
+        markup`<a class="cite" href="#evidence-${number}" data-claim="${claim.id}" title="${shortName(source.url)}">[${number}]</a>`,
+    );
+  return links.length > 0 && markup`<sup class="cites">${links}</sup>`;
+}
+
+function quoteHtml(claim: Claim, layout: Layout): Markup {
+  const warning = warningOf(claim, layout.labels);
+  const origins = layout.citationsOf(claim).map(({ source, passage }) =>
+    joined(
+      [shortName(source.url), passage.locator, dateOf(source, layout)].map(
+        (part) => part && markup`<bdi>${part}</bdi>`,
+      ),
+      " · ",
+    ),
+  );
+  return markup`<figure class="quotation claim ${claim.verdict}">
+<blockquote dir="${directionOf(claim.text)}"><span class="words">${claim.text}</span>${citationsHtml(claim, layout)}</blockquote>
+<figcaption>${joined(origins, "; ")}${warning && markup` <strong class="warning">${warning}</strong>`}</figcaption>
+</figure>`;
+}
+
+function timelineHtml(claims: Claim[], layout: Layout): Markup {
+  const entries = claims.map((claim) => {
+    const [when, what] = cellsOf(claim, 2);
+    return markup`<li><span class="when">${what && when}</span> <span class="what">${claimHtml(claim, layout, what || when)}</span></li>`;
+  });
+  return markup`<ol class="timeline">${entries}</ol>`;
+}
+
+function tableHtml(headings: string[], claims: Claim[], layout: Layout): Markup {
+  const { columns, rows } = tidyTable(headings, claims);
+  const grid = rows.map((claim) => cellsOf(claim, columns.length));
+  const alignments = columns.map((_, index) => {
+    const filled = grid.map((cells) => cells[index]).filter((cell) => cell && cell !== layout.labels.unknown);
+    return index > 0 && filled.length > 0 && filled.every((cell) => FIGURE.test(cell ?? "")) ? "figure" : "text";
+  });
+
+  const body = rows.map((claim, row) => {
+    const label = kindLabel(claim, layout.labels);
+    const warning = warningOf(claim, layout.labels);
+    const cells = grid[row]?.map((cell, index) =>
+      index === 0
+        ? markup`<th scope="row"><span class="words">${cell}</span>${label && markup` <span class="tag">${label}</span>`}</th>`
+        : markup`<td class="${alignments[index]}"><span class="words">${cell || "–"}</span></td>`,
+    );
+    const remarks = [
+      claim.formula && markup`<code class="formula" dir="ltr">${claim.formula}</code> `,
+      warning && markup`<strong class="warning">${warning}</strong>`,
+    ].filter(Boolean);
+    return markup`<tbody class="claim ${claim.kind} ${claim.verdict}">
+<tr>${cells}<td class="sources">${citationsHtml(claim, layout)}</td></tr>
+${remarks.length > 0 && markup`<tr><td class="remarks" colspan="${columns.length + 1}">${remarks}</td></tr>`}
+</tbody>`;
+  });
+  const head = columns.map((column, index) => markup`<th scope="col" class="${alignments[index]}">${column}</th>`);
+  return markup`<div class="table${leastWidth(columns, grid) > PAGE_CHARS && " wide"}" tabindex="0"><table>
+<thead><tr>${head}<th scope="col" class="sources">${layout.labels.sources}</th></tr></thead>
+${body}
+</table></div>`;
+}
+
+/** In characters: no column can be narrower than its longest word. */
+function leastWidth(columns: string[], grid: string[][]): number {
+  return columns.reduce((width, heading, index) => {
+    const words = [heading, ...grid.map((cells) => cells[index])].join(" ").match(UNBROKEN) ?? [];
+    return width + GUTTER_CHARS + Math.max(0, ...words.map(({ length }) => length));
+  }, 0);
+}

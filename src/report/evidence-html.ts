@@ -1,0 +1,55 @@
+import { isWebAddress, shortName, type Source } from "../evidence/document.ts";
+import { clip } from "../support/text.ts";
+import { supportingSpans } from "../verify/highlight.ts";
+import { dateOf, locatorOf, type Citation, type Layout } from "./layout.ts";
+import { directionOf } from "./locale.ts";
+import { joined, link, markup, type Content, type Markup } from "./markup.ts";
+
+/** About two lines. The link keeps the whole address. */
+const SHOWN_CHARS = 180;
+
+export function referencesHtml(layout: Layout): Markup {
+  const { labels, locale } = layout;
+  const entries = layout.references.map(({ source, citations }) => {
+    const numbers = citations.map(({ number }) => markup`<a href="#evidence-${number}">[${number}]</a>`);
+    const address = isWebAddress(source.url) ? source.url : shortName(source.url);
+    return markup`<li><span class="number">${joined(numbers, " ")}</span> <div>
+<cite>${titleHtml(source)}</cite>
+<p class="origin">${dateOf(source, layout)} · ${labels.retrieved} ${locale.day(source.retrievedAt)} · <bdi dir="ltr" class="address">${link(source.url, clip(address, SHOWN_CHARS))}</bdi></p>
+</div></li>`;
+  });
+  return markup`<section class="references"><h2>${labels.references}</h2><ul class="entries">${entries}</ul></section>`;
+}
+
+export function appendixHtml(layout: Layout): Markup {
+  const entries = layout.citations.map((citation) => {
+    const { number, passage, source } = citation;
+    const origin = [shortName(source.url), locatorOf(citation), dateOf(source, layout)];
+    return markup`<li id="evidence-${number}"><span class="number">[${number}]</span> <div>
+<p class="origin"><cite>${titleHtml(source)}</cite> ${joined(
+      origin.map((part) => part && markup`<bdi>${part}</bdi>`),
+      " · ",
+    )}</p>
+<blockquote dir="${directionOf(passage.text)}">${highlighted(citation)}</blockquote>
+</div></li>`;
+  });
+  return markup`<section class="appendix"><h2>${layout.labels.appendix}</h2><ol class="entries">${entries}</ol></section>`;
+}
+
+function titleHtml({ title, url }: Source): Content {
+  const text = clip(title, SHOWN_CHARS) || shortName(url);
+  return link(url, markup`<bdi dir="${directionOf(text)}">${text}</bdi>`);
+}
+
+/** Marks what the sentences that held rest on. Each mark names them, so that a page can light one sentence's alone. */
+function highlighted({ passage: { text }, citedBy }: Citation): Content {
+  const spans = citedBy
+    .filter(({ kind, verdict }) => kind !== "quote" && verdict === "supported")
+    .flatMap((claim) => supportingSpans(claim.text, text).map((span) => ({ ...span, claimId: claim.id })));
+  const edges = [...new Set([0, ...spans.flatMap(({ start, end }) => [start, end])])].toSorted((a, b) => a - b);
+  return edges.map((edge, index) => {
+    const piece = text.slice(edge, edges[index + 1]);
+    const claimIds = spans.filter(({ start, end }) => start <= edge && edge < end).map(({ claimId }) => claimId);
+    return claimIds.length > 0 ? markup`<mark data-claims="${claimIds.join(" ")}">${piece}</mark>` : piece;
+  });
+}

@@ -1,0 +1,43 @@
+export type Direction = "ltr" | "rtl";
+
+export interface Locale {
+  tag: string;
+  direction: Direction;
+  day(isoDate: string): string;
+  number(value: number): string;
+}
+
+const RIGHT_TO_LEFT_SCRIPTS = new Set(["Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm"]);
+const RIGHT_TO_LEFT_LETTERS = /[\p{sc=Arab}\p{sc=Hebr}\p{sc=Thaa}\p{sc=Syrc}\p{sc=Nkoo}\p{sc=Adlm}]/gu;
+/** Arabic and Hebrew borrow long Latin names far more often than the reverse, so less than half is enough. */
+const RIGHT_TO_LEFT_SHARE = 0.3;
+
+export function localeOf(language: string): Locale {
+  const locale = parseTag(language);
+  // Bare "en" would give American dates, unlike the thread. Digits and years match those of the cited passages.
+  const formats = [locale.baseName === "en" ? "en-GB" : locale.baseName, "en-GB"];
+  const digits = { numberingSystem: "latn" };
+  const days = new Intl.DateTimeFormat(formats, { ...digits, calendar: "gregory", dateStyle: "long", timeZone: "UTC" });
+  const numbers = new Intl.NumberFormat(formats, { ...digits, maximumFractionDigits: 20 });
+  return {
+    tag: locale.baseName,
+    direction: RIGHT_TO_LEFT_SCRIPTS.has(locale.maximize().script ?? "") ? "rtl" : "ltr",
+    day: (isoDate) => (Number.isNaN(Date.parse(isoDate)) ? isoDate : days.format(new Date(isoDate))),
+    number: (value) => numbers.format(value),
+  };
+}
+
+/** For text of unknown language. `dir="auto"` goes by the first letter, and so fails on Arabic that opens with "GPT-5". */
+export function directionOf(text: string): Direction {
+  const letters = text.match(/\p{L}/gu)?.length ?? 0;
+  return (text.match(RIGHT_TO_LEFT_LETTERS)?.length ?? 0) > letters * RIGHT_TO_LEFT_SHARE ? "rtl" : "ltr";
+}
+
+/** A model names the language, and a bad tag must not cost the asker the brief. */
+function parseTag(language: string): Intl.Locale {
+  try {
+    return new Intl.Locale(language);
+  } catch {
+    return new Intl.Locale("en");
+  }
+}

@@ -1,0 +1,123 @@
+import { isWebAddress, shortName, type Source } from "../evidence/document.ts";
+import type { Block, Brief, Claim, Prospect, Section } from "../research/brief.ts";
+import {
+  cellsOf,
+  dateOf,
+  kindLabel,
+  layOut,
+  locatorOf,
+  siteAddress,
+  tidyTable,
+  warningOf,
+  type Layout,
+} from "./layout.ts";
+import { link, table, text } from "./markdown-text.ts";
+
+/** The brief as GitHub-flavoured Markdown, with the same order and citation numbers as the PDF. */
+export function briefMarkdown(brief: Brief): string {
+  const layout = layOut(brief);
+  const { labels, locale, opening, caveat, tally } = layout;
+  const sections = (list: Section[]): string[] =>
+    list.flatMap(({ key, blocks }) => [`## ${text(labels[key])}`, ...blocks.map((block) => blockOf(block, layout))]);
+  const byline = [labels.brief, locale.day(brief.createdAt), tally && `${labels.held}: ${tally.held} / ${tally.total}`];
+
+  const parts = [
+    `# ${text(brief.question)}`,
+    text(byline.filter(Boolean).join(" · ")),
+    tally && text(labels.method),
+    ...brief.notices.map((notice) => `> ${text(notice)}`),
+    ...sections(opening.slice(0, 1)),
+    caveat && `**${text(labels.caveat)}:** ${sentence(caveat, layout)}`,
+    ...sections(opening.slice(1)),
+    brief.prospects.length > 0 && `## ${text(labels.prospects)}`,
+    ...brief.prospects.map((prospect, index) => prospectOf(prospect, index + 1, layout)),
+    ...sections(layout.rest),
+    ...(layout.citations.length > 0 ? evidenceOf(layout) : []),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}
+
+function blockOf(block: Block, layout: Layout): string {
+  const sources = text(layout.labels.sources);
+  if (block.type === "chart") {
+    const rows = block.points.flatMap(({ label, value, claimId }) =>
+      layout.claims([claimId]).map((claim) => [text(label), layout.locale.number(value), sentence(claim, layout, "")]),
+    );
+    return table([text(block.title), text(block.unit), sources], rows);
+  }
+  const claims = layout.claims(block.claimIds);
+  if (block.type === "table") {
+    const { columns, rows } = tidyTable(block.columns, claims);
+    const cells = rows.map((claim) => [...cellsOf(claim, columns.length).map(text), sentence(claim, layout, "")]);
+    return table([...columns.map(text), sources], cells);
+  }
+  if (block.type === "timeline") {
+    const entries = claims.map((claim) => {
+      const [when = "", what] = cellsOf(claim, 2);
+      return what ? `- **${text(when)}:** ${sentence(claim, layout, what)}` : `- ${sentence(claim, layout)}`;
+    });
+    return entries.join("\n");
+  }
+  const sentences = claims.map((claim) => sentence(claim, layout));
+  if (claims.every(({ kind }) => kind === "quote")) return sentences.map((quote) => `> ${quote}`).join("\n\n");
+  return block.type === "list" ? sentences.map((item) => `- ${item}`).join("\n") : sentences.join(" ");
+}
+
+function sentence(claim: Claim, layout: Layout, words: string = claim.text): string {
+  const label = kindLabel(claim, layout.labels);
+  const warning = warningOf(claim, layout.labels);
+  return [
+    label && `*${text(label)}${words && ":"}*`,
+    text(words),
+    claim.formula && `(${text(claim.formula)})`,
+    ...layout.citationsOf(claim).map(({ number, source }) => link(source.url, `[${number}]`)),
+    warning && `**(${text(warning)})**`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function prospectOf(prospect: Prospect, number: number, layout: Layout): string {
+  const { labels } = layout;
+  const field = (label: string, values: string[]): string =>
+    `- **${text(label)}:** ${values.join(" ") || text(labels.unknown)}`;
+  const sentences = (ids: string[]): string[] => layout.claims(ids).map((claim) => sentence(claim, layout));
+  const people = prospect.people.flatMap(({ name, role, claimId }) =>
+    layout.claims([claimId]).map((claim) => sentence(claim, layout, [name, role].filter(Boolean).join(", "))),
+  );
+  const site = prospect.website && siteAddress(prospect.website);
+  return [
+    `### ${number}. ${text(prospect.company)}\n`,
+    field(labels.website, site ? [link(site, text(shortName(site)))] : []),
+    field(labels.fit, sentences(prospect.fitClaimIds)),
+    field(labels.needs, sentences(prospect.needClaimIds)),
+    field(labels.people, people),
+  ].join("\n");
+}
+
+function evidenceOf(layout: Layout): string[] {
+  const { labels, locale } = layout;
+  const references = layout.references.map(({ source, citations }) => {
+    const numbers = citations.map(({ number }) => `[${number}]`).join(" ");
+    return `- ${numbers} ${origin(source, [dateOf(source, layout), `${labels.retrieved} ${locale.day(source.retrievedAt)}`])}`;
+  });
+  const passages = layout.citations.flatMap((citation) => [
+    `**[${citation.number}]** ${origin(citation.source, [locatorOf(citation), dateOf(citation.source, layout)])}`,
+    citation.passage.text
+      .split("\n")
+      .map(text)
+      .filter(Boolean)
+      .map((line) => `> ${line}`)
+      .join("\n>\n"),
+  ]);
+  return [`## ${text(labels.references)}`, references.join("\n"), `## ${text(labels.appendix)}`, ...passages];
+}
+
+function origin({ url, title }: Source, details: (string | null)[]): string {
+  const name = shortName(url);
+  const heading = link(url, text(title) || text(name));
+  const showName = isWebAddress(url) || (title !== "" && title !== name);
+  return [heading, ...[showName && name, ...details].map((detail) => detail && text(detail))]
+    .filter(Boolean)
+    .join(" · ");
+}
