@@ -1,0 +1,160 @@
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { z } from "zod";
+import { Site } from "../research/request.ts";
+import { PROVIDER_NAMES } from "../sources/types.ts";
+import { FootnoteError } from "../support/errors.ts";
+
+const text = z.string().optional();
+const url = z
+  .url({ protocol: /^https?$/, error: "must be an address that begins with http:// or https://" })
+  .transform((address) => address.replace(/\/+$/, ""));
+const whole = (least: number, fallback: number): z.ZodType<number> => {
+  const error = `must be a whole number, ${least} or more`;
+  return z.coerce.number(error).int(error).min(least, error).default(fallback);
+};
+const dollars = (fallback: number): z.ZodType<number> => {
+  const error = "must be an amount in US dollars, such as 0.50";
+  return z.coerce.number(error).positive(error).default(fallback);
+};
+const oneOf = <const T extends readonly [string, ...string[]]>(values: T): z.ZodEnum<z.util.ToEnum<T[number]>> =>
+  z.enum(values, `takes ${values.join(", ")}`);
+const listOf = <T>(item: z.ZodType<T, string>): z.ZodType<T[]> =>
+  z
+    .string()
+    .default("")
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(item));
+const list = listOf(z.string());
+
+/** Every setting, under its own name. docs/settings.md explains them. */
+const Settings = z.object({
+  OPENAI_API_KEY: text,
+  OPENAI_BASE_URL: url.optional(),
+  OPENAI_MODEL: z.string().default("gpt-5.4-mini"),
+  FOOTNOTE_MODEL_API: oneOf(["responses", "chat"]).optional(),
+  FOOTNOTE_PLANNER_MODEL: text,
+  FOOTNOTE_SEARCHER_MODEL: text,
+  FOOTNOTE_JUDGE_MODEL: text,
+  FOOTNOTE_ANALYST_MODEL: text,
+  FOOTNOTE_CHECKER_MODEL: text,
+  FOOTNOTE_OPENAI_TRACES: oneOf(["on", "off"]).default("on"),
+  FOOTNOTE_MODEL_TIMEOUT_SECONDS: whole(1, 180),
+  FOOTNOTE_EVIDENCE_CHARS: whole(1000, 12_000),
+
+  FOOTNOTE_SEARCH: listOf(oneOf([...PROVIDER_NAMES, "none"])),
+  OLOSTEP_API_KEY: text,
+  OLOSTEP_BASE_URL: url.default("https://api.olostep.com/v1"),
+  SEARXNG_BASE_URL: url.optional(),
+  TAVILY_API_KEY: text,
+  TAVILY_BASE_URL: url.default("https://api.tavily.com"),
+  /** Without it, the Wikipedia of the question's language. */
+  WIKIPEDIA_BASE_URL: url.optional(),
+  FOOTNOTE_SITES: listOf(Site),
+  FOOTNOTE_EXCLUDE_SITES: listOf(Site),
+  FOOTNOTE_PREFER_SITES: listOf(Site),
+  FOOTNOTE_ALLOW_HOSTS: list,
+  FOOTNOTE_CACHE_HOURS: whole(0, 6),
+  FOOTNOTE_DOCS_DIR: text,
+  /** Channel or workspace ids. */
+  FOOTNOTE_DOCS_SCOPE: list,
+
+  FOOTNOTE_SPECIALISTS: whole(1, 4),
+  FOOTNOTE_HOSTED_AGENT: oneOf(["openai", "antigravity"]).optional(),
+  FOOTNOTE_HOSTED_AGENT_MAX_USD: dollars(1),
+  GEMINI_API_KEY: text,
+  GEMINI_BASE_URL: url.optional(),
+  FOOTNOTE_CRM_URL: url.optional(),
+  FOOTNOTE_CRM_TOKEN: text,
+  FOOTNOTE_CRM_FIND_TOOL: z.string().default("find_company"),
+  FOOTNOTE_CRM_CREATE_TOOL: z.string().default("create_company"),
+  /** The people who may confirm an export. */
+  FOOTNOTE_CRM_USERS: list,
+
+  SLACK_BOT_TOKEN: text,
+  SLACK_APP_TOKEN: text,
+  SLACK_SIGNING_SECRET: text,
+  SLACK_API_URL: url.default("https://slack.com/api"),
+  DISCORD_TOKEN: text,
+  DISCORD_API_URL: url.default("https://discord.com/api"),
+  FOOTNOTE_ALLOW_CHANNELS: list,
+  FOOTNOTE_ALLOW_USERS: list,
+  FOOTNOTE_ALLOW_ROLES: list,
+  FOOTNOTE_ADMINS: list,
+  FOOTNOTE_REPLY_SECONDS: whole(1, 60),
+  FOOTNOTE_TIME_ZONE: z.string().refine(isTimeZone, "must be a time zone such as Europe/Berlin").default("UTC"),
+
+  FOOTNOTE_DATA_DIR: z
+    .string()
+    .default(join(homedir(), ".footnote"))
+    .transform((folder) => resolve(folder)),
+  DATABASE_URL: z
+    .url({ protocol: /^postgres(ql)?$/, error: "must look like postgres://user:password@host/database" })
+    .optional(),
+  /** `worker` runs research and connects to no chat platform; `front` does the reverse. */
+  FOOTNOTE_ROLE: oneOf(["all", "worker", "front"]).default("all"),
+  HOST: z.string().default("127.0.0.1"),
+  PORT: whole(0, 3000).refine((port) => port <= 65_535, "must be 65535 or less"),
+  PUBLIC_URL: url.optional(),
+  FOOTNOTE_WEB_TOKEN: z.string().min(16, "must be at least 16 characters long").optional(),
+
+  FOOTNOTE_MAX_RUNS: whole(1, 8),
+  FOOTNOTE_MAX_QUEUED: whole(0, 200),
+  FOOTNOTE_RUN_MAX_USD: dollars(0.5),
+  FOOTNOTE_RUN_MAX_TOKENS: whole(1, 400_000),
+  FOOTNOTE_RUN_MAX_SECONDS: whole(1, 900),
+  FOOTNOTE_RUN_MAX_PAGES: whole(1, 60),
+  /** 0 lifts a daily limit. */
+  FOOTNOTE_DAILY_RUNS_PER_USER: whole(0, 30),
+  FOOTNOTE_DAILY_RUNS_PER_WORKSPACE: whole(0, 300),
+  FOOTNOTE_DAILY_USD_PER_WORKSPACE: whole(0, 25),
+  /** 0 keeps runs for good. */
+  FOOTNOTE_KEEP_DAYS: whole(0, 90),
+
+  PUPPETEER_EXECUTABLE_PATH: text,
+  LOG_LEVEL: oneOf(["debug", "info", "warn", "error", "silent"]).default("info"),
+});
+export type Settings = z.output<typeof Settings>;
+export type Environment = Record<string, string | undefined>;
+
+export const SETTING_NAMES: readonly string[] = Object.keys(Settings.shape);
+
+/** The environment, over the `.env` file in `folder`. */
+export function readEnvironment(folder: string, environment: Environment): Environment {
+  try {
+    // TextDecoder drops the byte-order mark that Windows editors add.
+    return { ...parseEnv(new TextDecoder().decode(readFileSync(join(folder, ".env")))), ...environment };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return environment;
+    throw new FootnoteError("invalid", `.env in ${folder} cannot be read: check its permissions.`, { cause: error });
+  }
+}
+
+/** An empty value counts as unset, as it is in a fresh copy of `.env.example`. */
+export function parseSettings(environment: Environment): Settings {
+  const given = Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
+  const parsed = Settings.safeParse(Object.fromEntries(given));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => `${String(path[0])} ${message.replace(/\.$/, "")}`);
+  throw new FootnoteError("invalid", `${problems.join("; ")}.`);
+}
+
+export function secretsOf(settings: Settings): string[] {
+  return Object.entries(settings).flatMap(([name, value]) => {
+    if (typeof value !== "string") return [];
+    if (/_(KEY|TOKEN|SECRET)$/.test(name)) return [value];
+    // With its punctuation, or the password "postgres" would be struck from every brief about that database.
+    const password = name.endsWith("_URL") && new URL(value).password;
+    return password ? [`:${password}@`] : [];
+  });
+}
+
+function isTimeZone(name: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en", { timeZone: name }));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,159 @@
+import { randomBytes } from "node:crypto";
+import { MAX_FILES, parseRequest, type Request } from "../research/request.ts";
+import { MAX_FILE_BYTES } from "../sources/readers/limits.ts";
+import { exclusively, type Db } from "../store/database.ts";
+import { FootnoteError } from "../support/errors.ts";
+import { counted } from "../support/text.ts";
+import { findRun, isFinal, saveUploads } from "./records.ts";
+import type { Asker, Run, Submission } from "./types.ts";
+
+export interface AdmissionPolicy {
+  lane: string;
+  slots: number;
+  maxQueued: number;
+  /** Over the last 24 hours; 0 lifts a limit. */
+  daily: { runsPerUser: number; runsPerWorkspace: number; usdPerWorkspace: number };
+  hasModel: boolean;
+  hasCrm: boolean;
+}
+
+const DAY_MS = 86_400_000;
+/** Where a person is known by name, and so can be permitted to confirm an export. */
+const CONFIRMING_SURFACES = ["slack", "discord"];
+
+/** Stores a request as a run, once for its key, unless it is wrong or over a limit. */
+export async function admit(
+  db: Db,
+  policy: AdmissionPolicy,
+  submission: Submission,
+): Promise<{ run: Run; created: boolean }> {
+  const { key, asker, files = [], held = false } = submission;
+  const request = parseRequest(submission.request);
+  checkRequest(policy, request, files);
+  if (request.kind === "export" && !CONFIRMING_SURFACES.includes(asker.surface))
+    throw new FootnoteError("refused", "An export starts only from the button under a list in Slack or Discord.");
+
+  return exclusively(db, async (transaction) => {
+    const earlier = await findRun(transaction, "request_key", key);
+    if (earlier) return { run: earlier, created: false };
+    await checkParent(transaction, request, asker, held);
+    await checkLimits(transaction, policy, asker);
+
+    const run: Run = {
+      id: randomBytes(8).toString("hex"),
+      token: randomBytes(24).toString("base64url"),
+      request,
+      asker,
+      status: held ? "held" : "queued",
+      createdAt: Date.now(),
+      finishedAt: null,
+    };
+    await transaction
+      .insertInto("runs")
+      .values({
+        id: run.id,
+        token: run.token,
+        request_key: key,
+        lane: policy.lane,
+        status: run.status,
+        surface: asker.surface,
+        workspace: asker.workspace,
+        channel: asker.channel,
+        user_id: asker.userId,
+        user_name: asker.name,
+        question: request.question.toLowerCase().replaceAll("\0", ""),
+        request: JSON.stringify(request),
+        stalls: 0,
+        model_calls: 0,
+        input_tokens: 0,
+        output_tokens: 0,
+        cost_usd: 0,
+        unpriced: 0,
+        created_at: run.createdAt,
+      })
+      .execute();
+    await saveUploads(transaction, run.id, files);
+    await submission.alongside?.(transaction, run);
+    return { run, created: true };
+  });
+}
+
+function checkRequest(
+  policy: AdmissionPolicy,
+  { kind, count, parentId }: Request,
+  files: NonNullable<Submission["files"]>,
+): void {
+  const invalid = (message: string): never => {
+    throw new FootnoteError("invalid", message);
+  };
+  if ((kind === "market" || kind === "prospects") && !policy.hasModel)
+    invalid(`--${kind} needs a model: set OPENAI_API_KEY, or OPENAI_BASE_URL for a local one.`);
+  if (kind === "prospects" && count === null) invalid("--prospects takes a whole number from 1 to 100.");
+  if (kind === "export" && !policy.hasCrm) invalid("No CRM is connected: set FOOTNOTE_CRM_URL.");
+  if (["followup", "salvage", "export"].includes(kind) && !parentId)
+    invalid("This continues an earlier run, and none was named.");
+  if (files.length > MAX_FILES) invalid(`Attach at most ${MAX_FILES} files, or put them in a folder of documents.`);
+  const large = files.find(({ bytes }) => bytes.length > MAX_FILE_BYTES);
+  if (large)
+    invalid(
+      `${large.name} is over the limit of ${Math.round(MAX_FILE_BYTES / 2 ** 20)} MB: attach the part that matters.`,
+    );
+}
+
+async function checkParent(db: Db, { parentId, kind }: Request, asker: Asker, held: boolean): Promise<void> {
+  // A watch outlives its old runs, and then simply has nothing to compare with.
+  if (!parentId || kind === "watch") return;
+  const parent = await findRun(db, "id", parentId);
+  if (parent?.asker.surface !== asker.surface)
+    throw new FootnoteError("invalid", "That brief is no longer kept: ask the question afresh.");
+  // Whoever holds a run releases it once its parent has ended.
+  if (!held && !isFinal(parent.status))
+    throw new FootnoteError("invalid", "That research is still under way: ask again when it has finished.");
+}
+
+async function checkLimits(db: Db, { lane, slots, maxQueued, daily }: AdmissionPolicy, asker: Asker): Promise<void> {
+  const refuse = (message: string): never => {
+    throw new FootnoteError("refused", message);
+  };
+  const open = await db
+    .selectFrom("runs")
+    .select((row) => [
+      row.fn.countAll<number>().as("all"),
+      row.fn.countAll<number>().filterWhere("status", "=", "running").as("running"),
+    ])
+    .where("status", "in", ["held", "queued", "running"])
+    .where("lane", "=", lane)
+    .executeTakeFirstOrThrow();
+  // Runs that are about to take this process's free slots are not waiting.
+  if (open.all - Math.max(slots, open.running) >= maxQueued)
+    refuse("The queue is full: ask again in a few minutes, or have the host raise FOOTNOTE_MAX_QUEUED.");
+
+  const today = await db
+    .selectFrom("runs")
+    .select((row) => [
+      row.fn.countAll<number>().as("runs"),
+      row.fn.countAll<number>().filterWhere("user_id", "=", asker.userId).as("own"),
+      row.fn.sum<number | null>("cost_usd").as("usd"),
+    ])
+    .where("surface", "=", asker.surface)
+    .where("workspace", "=", asker.workspace)
+    .where("created_at", ">", Date.now() - DAY_MS)
+    .executeTakeFirstOrThrow();
+  const over = (used: number, limit: number, what: string, setting: string): void => {
+    if (limit > 0 && used >= limit)
+      refuse(`${what} in 24 hours, which is the daily limit: ask again later, or have the host raise ${setting}.`);
+  };
+  over(today.own, daily.runsPerUser, `You have started ${counted(today.own, "run")}`, "FOOTNOTE_DAILY_RUNS_PER_USER");
+  over(
+    today.runs,
+    daily.runsPerWorkspace,
+    `This workspace has started ${counted(today.runs, "run")}`,
+    "FOOTNOTE_DAILY_RUNS_PER_WORKSPACE",
+  );
+  over(
+    today.usd ?? 0,
+    daily.usdPerWorkspace,
+    `This workspace has spent $${daily.usdPerWorkspace}`,
+    "FOOTNOTE_DAILY_USD_PER_WORKSPACE",
+  );
+}

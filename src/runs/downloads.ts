@@ -1,0 +1,41 @@
+import { prospectsCsv } from "../report/csv.ts";
+import { briefHtml } from "../report/html.ts";
+import { briefMarkdown } from "../report/markdown.ts";
+import { traceHtml } from "../report/trace.ts";
+import type { Db } from "../store/database.ts";
+import type { EventLog } from "./event-log.ts";
+import { loadBrief, loadPdf } from "./outputs.ts";
+import type { Download, Format, Run } from "./types.ts";
+
+const FILES: Record<Format, { name: string; contentType: string }> = {
+  pdf: { name: "brief.pdf", contentType: "application/pdf" },
+  html: { name: "brief.html", contentType: "text/html; charset=utf-8" },
+  md: { name: "brief.md", contentType: "text/markdown; charset=utf-8" },
+  json: { name: "brief.json", contentType: "application/json" },
+  csv: { name: "prospects.csv", contentType: "text/csv; charset=utf-8" },
+  trace: { name: "trace.html", contentType: "text/html; charset=utf-8" },
+};
+
+/** Only the brief and its PDF are stored. The rest is rendered when it is asked for. */
+export async function download(db: Db, eventLog: EventLog, run: Run, format: Format): Promise<Download | null> {
+  const content = await render(db, eventLog, run, format);
+  return content === null
+    ? null
+    : { ...FILES[format], bytes: typeof content === "string" ? Buffer.from(content) : content };
+}
+
+async function render(
+  db: Db,
+  eventLog: EventLog,
+  { id, request }: Run,
+  format: Format,
+): Promise<string | Uint8Array | null> {
+  if (format === "trace")
+    return traceHtml({ id, question: request.question }, await eventLog.read(id, { exchanges: true }));
+  if (format === "pdf") return loadPdf(db, id);
+  const brief = await loadBrief(db, id);
+  if (!brief) return null;
+  if (format === "csv") return brief.kind === "prospects" ? prospectsCsv(brief) : null;
+  if (format === "json") return `${JSON.stringify(brief, null, 2)}\n`;
+  return format === "html" ? briefHtml(brief) : briefMarkdown(brief);
+}

@@ -1,0 +1,47 @@
+import { sql, type RawBuilder, type SelectQueryBuilder } from "kysely";
+import type { Db } from "../store/database.ts";
+import type { Tables } from "../store/tables.ts";
+import { toRun } from "./records.ts";
+import type { Run, RunFilter, Runs } from "./types.ts";
+
+export async function listRuns(db: Db, filter: RunFilter, limit: number): Promise<Run[]> {
+  return (await matching(db, filter).selectAll().orderBy("created_at", "desc").limit(limit).execute()).map(toRun);
+}
+
+export async function totalUsage(db: Db, filter: RunFilter): ReturnType<Runs["usage"]> {
+  const sum = (column: keyof Tables["runs"]): RawBuilder<number> => sql`coalesce(sum(${sql.ref(column)}), 0)`;
+  const { unpriced, ...total } = await matching(db, filter)
+    .select([
+      sql<number>`count(*)`.as("runs"),
+      sum("model_calls").as("modelCalls"),
+      sum("input_tokens").as("inputTokens"),
+      sum("output_tokens").as("outputTokens"),
+      sum("cost_usd").as("costUsd"),
+      sum("unpriced").as("unpriced"),
+    ])
+    .executeTakeFirstOrThrow();
+  return { ...total, costUsd: unpriced > 0 ? null : total.costUsd };
+}
+
+function matching(
+  db: Db,
+  { surface, workspace, userId, channel, search, since }: RunFilter,
+): SelectQueryBuilder<Tables, "runs", object> {
+  let query = db.selectFrom("runs").where("surface", "=", surface).where("workspace", "=", workspace);
+  if (userId !== undefined || channel !== undefined) {
+    query = query.where((row) =>
+      row.or([
+        ...(userId === undefined ? [] : [row("user_id", "=", userId)]),
+        ...(channel === undefined ? [] : [row("channel", "=", channel)]),
+      ]),
+    );
+  }
+  if (since !== undefined) query = query.where("created_at", ">=", since);
+  for (const word of search
+    ?.toLowerCase()
+    .match(/[^\s\0]+/g)
+    ?.slice(0, 10) ?? []) {
+    query = query.where(sql<boolean>`question like ${`%${word.replace(/[!%_]/g, "!$&")}%`} escape '!'`);
+  }
+  return query;
+}

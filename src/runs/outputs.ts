@@ -1,0 +1,39 @@
+import { promisify } from "node:util";
+import { constants, gunzip, gzip } from "node:zlib";
+import { z } from "zod";
+import { Document } from "../evidence/document.ts";
+import { Brief } from "../research/brief.ts";
+import type { Db } from "../store/database.ts";
+import { loadFiles, saveFile } from "./records.ts";
+
+const BRIEF = "report.json";
+const PDF = "report.pdf";
+const LEDGER = "ledger.json.gz";
+
+export function saveBrief(db: Db, brief: Brief): Promise<void> {
+  return saveFile(db, brief.runId, "output", { name: BRIEF, bytes: Buffer.from(JSON.stringify(brief)) });
+}
+
+export async function loadBrief(db: Db, runId: string): Promise<Brief | null> {
+  const [file] = await loadFiles(db, runId, "output", BRIEF);
+  return file ? Brief.parse(JSON.parse(new TextDecoder().decode(file.bytes))) : null;
+}
+
+export function savePdf(db: Db, runId: string, bytes: Uint8Array): Promise<void> {
+  return saveFile(db, runId, "output", { name: PDF, bytes });
+}
+
+export async function loadPdf(db: Db, runId: string): Promise<Uint8Array | null> {
+  return (await loadFiles(db, runId, "output", PDF))[0]?.bytes ?? null;
+}
+
+/** Everything that the run read, for follow-ups, "Go deeper" and a watch's next comparison. */
+export async function saveLedger(db: Db, runId: string, documents: readonly Document[]): Promise<void> {
+  const bytes = await promisify(gzip)(JSON.stringify(documents), { level: constants.Z_BEST_SPEED });
+  await saveFile(db, runId, "output", { name: LEDGER, bytes });
+}
+
+export async function loadLedger(db: Db, runId: string): Promise<Document[]> {
+  const [file] = await loadFiles(db, runId, "output", LEDGER);
+  return file ? z.array(Document).parse(JSON.parse((await promisify(gunzip)(file.bytes)).toString())) : [];
+}

@@ -1,0 +1,96 @@
+import type { Selectable } from "kysely";
+import { FINAL_STATUSES, type FinalStatus } from "../research/events.ts";
+import { Request } from "../research/request.ts";
+import type { NamedBytes } from "../sources/types.ts";
+import type { Db } from "../store/database.ts";
+import type { Tables } from "../store/tables.ts";
+import type { Run, RunStatus } from "./types.ts";
+
+export const OPEN_STATUSES = ["held", "queued", "running", "waiting"] as const;
+
+export function isFinal(status: RunStatus): status is FinalStatus {
+  return FINAL_STATUSES.some((final) => final === status);
+}
+
+export function toRun(row: Selectable<Tables["runs"]>): Run {
+  return {
+    id: row.id,
+    token: row.token,
+    request: Request.parse(JSON.parse(row.request)),
+    asker: {
+      surface: row.surface,
+      workspace: row.workspace,
+      channel: row.channel,
+      userId: row.user_id,
+      name: row.user_name,
+    },
+    status: row.status as RunStatus,
+    createdAt: row.created_at,
+    finishedAt: row.finished_at,
+  };
+}
+
+export async function findRun(db: Db, column: "id" | "token" | "request_key", value: string): Promise<Run | null> {
+  // PostgreSQL rejects a NUL in text, and no stored value has one.
+  if (value.includes("\0")) return null;
+  const row = await db.selectFrom("runs").selectAll().where(column, "=", value).executeTakeFirst();
+  return row ? toRun(row) : null;
+}
+
+/** Moves a run on, if it is still where the caller thinks. Of several processes that try, one gets true. */
+export async function advance(db: Db, id: string, from: readonly RunStatus[], to: RunStatus): Promise<boolean> {
+  const result = await db
+    .updateTable("runs")
+    .set({ status: to })
+    .where("id", "=", id)
+    .where("status", "in", from)
+    .executeTakeFirst();
+  return result.numUpdatedRows > 0;
+}
+
+export async function saveFile(
+  db: Db,
+  runId: string,
+  role: Tables["files"]["role"],
+  { name, bytes }: NamedBytes,
+): Promise<void> {
+  const content = { bytes: Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength) };
+  await db
+    .insertInto("files")
+    .values({ run_id: runId, role, name, ...content })
+    .onConflict((conflict) => conflict.columns(["run_id", "role", "name"]).doUpdateSet(content))
+    .execute();
+}
+
+/** Under their own names, with a number added to one that is already taken. */
+export async function saveUploads(db: Db, runId: string, files: readonly NamedBytes[]): Promise<void> {
+  for (const [index, { name, bytes }] of files.entries()) {
+    const taken = files.findIndex((file) => file.name === name) < index;
+    await saveFile(db, runId, "upload", {
+      name: taken ? name.replace(/(\.[^.]*)?$/, ` (${index + 1})$1`) : name,
+      bytes,
+    });
+  }
+}
+
+export async function loadFiles(
+  db: Db,
+  runId: string,
+  role: Tables["files"]["role"],
+  name?: string,
+): Promise<NamedBytes[]> {
+  const rows = await db
+    .selectFrom("files")
+    .select(["name", "bytes"])
+    .where("run_id", "=", runId)
+    .where("role", "=", role)
+    .$if(name !== undefined, (query) => query.where("name", "=", name ?? ""))
+    .orderBy("name")
+    .execute();
+  return rows.map((row) => ({ name: row.name, bytes: new Uint8Array(row.bytes) }));
+}
+
+/** Notes that a run has got further, or was interrupted through no fault of its own. */
+export async function clearStalls(db: Db, id: string): Promise<void> {
+  await db.updateTable("runs").set({ stalls: 0 }).where("id", "=", id).execute();
+}

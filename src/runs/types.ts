@@ -1,0 +1,97 @@
+import type { Brief, Usage } from "../research/brief.ts";
+import type { FinalStatus, LoggedEvent } from "../research/events.ts";
+import type { Request, RequestInput } from "../research/request.ts";
+import type { NamedBytes } from "../sources/types.ts";
+import type { Db } from "../store/database.ts";
+
+export interface Asker {
+  /** The way in: "slack", "discord", "web", "cli", "mcp" or "a2a". */
+  surface: string;
+  /** The Slack team or Discord server. Daily limits and visibility end at its border. */
+  workspace: string;
+  channel: string;
+  userId: string;
+  name: string;
+}
+
+/** `held` is stored but not yet allowed to spend; `waiting` has asked its asker something. */
+export type RunStatus = "held" | "queued" | "running" | "waiting" | FinalStatus;
+
+export interface Run {
+  /** Safe to log and to put on a button. */
+  id: string;
+  /** The unguessable part of the run's web address. Whoever has it can read the run. */
+  token: string;
+  request: Request;
+  asker: Asker;
+  status: RunStatus;
+  createdAt: number;
+  finishedAt: number | null;
+}
+
+export interface Submission {
+  /** Names the request for good: the same key gives the same run, whichever process is asked and however late. */
+  key: string;
+  request: RequestInput;
+  asker: Asker;
+  files?: readonly NamedBytes[];
+  /** Keeps the run from starting until `release`, so that a thread can be opened before anything is spent. */
+  held?: boolean;
+  /** Runs in the transaction that stores a new run, for rows that must exist if and only if the run does. */
+  alongside?: (db: Db, run: Run) => Promise<void>;
+}
+
+export interface RunFilter {
+  surface: string;
+  workspace: string;
+  /** With both of these, a run matches when it has either: a person's own runs, and those asked where they are. */
+  userId?: string;
+  channel?: string;
+  /** Words that the question must hold. */
+  search?: string;
+  since?: number;
+}
+
+export const FORMATS = ["pdf", "html", "md", "json", "csv", "trace"] as const;
+export type Format = (typeof FORMATS)[number];
+
+export interface Download extends NamedBytes {
+  contentType: string;
+}
+
+/** All that a surface needs. Every method works from any process that shares the database. */
+export interface Runs {
+  /**
+   * Stores a request. Rejects with a `FootnoteError`: `invalid` for a bad request or one that needs a missing setting,
+   * `refused` at a daily limit or a full queue.
+   */
+  submit(submission: Submission): Promise<{ run: Run; created: boolean }>;
+  /** Lets a held run start, with what was fetched for it meanwhile. Does nothing the second time. */
+  release(id: string, extras?: { files?: readonly NamedBytes[]; context?: string }): Promise<void>;
+  /** Ends a held run as failed. */
+  abandon(id: string, reason: string): Promise<void>;
+  /** Ends the run and its calls in flight. False when it had already ended. The caller decides who may. */
+  stop(id: string, byName: string): Promise<boolean>;
+  /** Answers a `prompt` event. False when it was already answered or has expired. */
+  reply(id: string, promptId: string, answer: string): Promise<boolean>;
+
+  get(id: string): Promise<Run | null>;
+  byToken(token: string): Promise<Run | null>;
+  /** Newest first. */
+  list(filter: RunFilter, limit: number): Promise<Run[]>;
+  usage(filter: RunFilter): Promise<Usage & { runs: number }>;
+  /** 1 for the next to start; null unless it is waiting for a free worker. */
+  placeInLine(id: string): Promise<number | null>;
+
+  events(id: string, afterSeq?: number): Promise<LoggedEvent[]>;
+  /** The log so far and then each new event, ending after `finished` or, quietly, when the signal aborts. */
+  follow(id: string, options?: { afterSeq?: number; signal?: AbortSignal }): AsyncIterable<LoggedEvent>;
+  /** Tells of changes made by this process, at once. Those of other processes are found by reading again. */
+  onChange(listener: (id: string) => void): () => void;
+
+  brief(id: string): Promise<Brief | null>;
+  /** Null when the run has no such file: only a prospect list has a CSV, and only the trace exists before the end. */
+  download(id: string, format: Format): Promise<Download | null>;
+  /** The run's pages under `PUBLIC_URL` (`/r/<token>` and `/r/<token>/trace`); null without that setting. */
+  links(run: Run): { page: string; trace: string } | null;
+}

@@ -1,0 +1,203 @@
+import type { Printer } from "../report/printer.ts";
+import type { Brief } from "../research/brief.ts";
+import { usageOf, type EventOf } from "../research/events.ts";
+import type { Assignment } from "../research/inquiry.ts";
+import type { Journal } from "../research/journal.ts";
+import { research } from "../research/research.ts";
+import { summarize } from "../research/summary.ts";
+import type { Db } from "../store/database.ts";
+import { loop, type Loop } from "../support/async.ts";
+import { FootnoteError, messageOf } from "../support/errors.ts";
+import type { Logger, Redact } from "../support/log.ts";
+import { assign, type Means } from "./assign.ts";
+import { Interruption, isOutOfSteps, isSuspension, Shutdown, type Engine, type Execution } from "./engine.ts";
+import { endedEarly, type EventLog } from "./event-log.ts";
+import type { CrmConfig } from "./export/crm.ts";
+import { openJournal, replyKey } from "./journal.ts";
+import { saveBrief, saveLedger, savePdf } from "./outputs.ts";
+import { readQueue } from "./queue.ts";
+import { advance, clearStalls, toRun } from "./records.ts";
+
+export interface WorkerDeps {
+  db: Db;
+  engine: Engine;
+  eventLog: EventLog;
+  log: Logger;
+  redact: Redact;
+  lane: string;
+  slots: number;
+  means: Means;
+  /** Apart from `means`, so that research is never handed it. */
+  crm: CrmConfig | null;
+  /** Null where nobody will read a PDF. */
+  printer: Printer | null;
+}
+
+export interface Worker {
+  /** Looks for new runs, answers and Stop now rather than at the next poll. */
+  nudge(): void;
+  stop(): Promise<void>;
+}
+
+type Ending = EventOf<"finished">;
+
+/** A run that has been taken up this often without getting any further is what brings its workers down. */
+const MOST_STALLS = 5;
+/** A brief that has been paid for gets more chances, and then goes out unprinted. */
+const MOST_PRINTS = 20;
+const STOP_POLL_MS = 500;
+
+/** Takes runs from the queue and sees each to its last event. */
+export function startWorker(deps: WorkerDeps): Worker {
+  const { db, engine, eventLog, lane } = deps;
+  const stops = new Map<string, AbortController>();
+
+  async function fill(free: number): Promise<number> {
+    const next = (await readQueue(db, lane)).line.slice(0, free);
+    for (const id of next) {
+      // In this order, a crash in between leaves the run queued, and enqueueing it again changes nothing.
+      await engine.enqueue(id);
+      await advance(db, id, ["queued"], "running");
+    }
+    return next.length;
+  }
+
+  async function execute(id: string, execution: Execution): Promise<void> {
+    const stop = new AbortController();
+    stops.set(id, stop);
+    try {
+      await takeUp(deps, id, execution, stop);
+    } finally {
+      if (stops.get(id) === stop) stops.delete(id);
+    }
+  }
+
+  /** Passes on what other processes have stored: a Stop, or an answer that came just before its run was suspended. */
+  async function relay(): Promise<void> {
+    const open = db.selectFrom("runs").where("lane", "=", lane).where("status", "in", ["running", "waiting"]);
+    for (const { id, status, stopped_by } of await open.select(["id", "status", "stopped_by"]).execute()) {
+      if (stopped_by !== null) stops.get(id)?.abort(new Stopped(stopped_by));
+      if (status === "waiting" && (stopped_by !== null || (await isAnswered(eventLog, id)))) await engine.wake(id);
+    }
+  }
+
+  engine.work({ slots: deps.slots, fill, execute });
+  const relaying: Loop = loop(relay, STOP_POLL_MS, (err) => deps.log.error({ err }, "Could not look for stopped runs"));
+  return {
+    nudge() {
+      engine.nudge();
+      relaying.wake();
+    },
+    stop: () => relaying.stop(),
+  };
+}
+
+class Stopped extends Error {
+  constructor(byName: string) {
+    super(`Stopped by ${byName}.`);
+  }
+}
+
+async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: AbortController): Promise<void> {
+  const { db, eventLog, means } = deps;
+  await advance(db, id, ["queued"], "running");
+  const row = await db
+    .updateTable("runs")
+    .where("id", "=", id)
+    .where("status", "in", ["running", "waiting"])
+    .set((run) => ({ stalls: run("stalls", "+", 1) }))
+    .returningAll()
+    .executeTakeFirst();
+  if (!row) return;
+  if (row.stopped_by !== null) stop.abort(new Stopped(row.stopped_by));
+  const log = deps.log.child({ runId: id });
+  const journal = await openJournal(deps, id, execution, stop.signal);
+  log.info({ resumed: journal.events.length > 0 }, "Run taken up");
+
+  let assignment: Assignment | undefined;
+  let ending: Ending;
+  try {
+    if (row.stalls > MOST_STALLS) {
+      throw new FootnoteError(
+        "unusable",
+        `Footnote was interrupted ${MOST_STALLS} times at the same point of this run and gave it up: ask again, without any unusually large file or page.`,
+      );
+    }
+    assignment = await assign(db, means, toRun(row), journal);
+    const { kind } = assignment.request;
+    if (kind === "export") {
+      const { exportProspects } = await import("./export/export.ts");
+      ending = await exportProspects(deps.crm, assignment.parent?.brief ?? null, journal);
+    } else {
+      ending = await publish(deps, await research(assignment, kind), journal);
+    }
+  } catch (error) {
+    if (isSuspension(error)) throw error;
+    if (error instanceof Interruption || execution.signal.aborted) {
+      if ([error, execution.signal.reason].some((cause) => cause instanceof Shutdown)) await clearStalls(db, id);
+      throw new Interruption(messageOf(error));
+    }
+    // Anything else may be the database going away for a moment, so the run is taken up again, a bounded number of times.
+    if (!stop.signal.aborted && !(error instanceof FootnoteError) && !isOutOfSteps(error) && row.stalls < MOST_STALLS) {
+      log.error({ err: error }, "Run interrupted by an error");
+      throw error;
+    }
+    ending = endedBy(stop.signal.aborted ? stop.signal.reason : error, journal);
+  }
+
+  const documents = assignment?.ledger.documents ?? [];
+  if (documents.length > 0) await saveLedger(db, id, documents);
+  const startedAt = (await eventLog.read(id))[0]?.at ?? Date.now();
+  await eventLog.finish(id, { ...ending, sources: documents.length, ms: Date.now() - startedAt });
+  log.info({ status: ending.status, reason: ending.reason, ...ending.usage }, "Run finished");
+}
+
+/** Prints and stores the brief. This is free and gives the same again, so it needs no step. */
+async function publish({ db, printer, redact, log }: WorkerDeps, found: Brief, journal: Journal): Promise<Ending> {
+  const brief = JSON.parse(redact(JSON.stringify(found))) as Brief;
+  let document: Ending["document"] = brief.kind === "followup" || brief.status === "no_evidence" ? null : "html";
+  if (document && printer) {
+    const tries = await journal.beginAttempt("printing");
+    if (tries <= MOST_PRINTS) await clearStalls(db, brief.runId);
+    try {
+      if (tries > MOST_PRINTS) throw new FootnoteError("unusable", `Printing was interrupted ${MOST_PRINTS} times.`);
+      await savePdf(db, brief.runId, await printer.print(brief));
+      document = "pdf";
+    } catch (err) {
+      journal.signal.throwIfAborted();
+      log.warn({ err, runId: brief.runId }, "The brief could not be printed");
+      brief.notices.push(`This brief is HTML because no PDF could be printed. ${messageOf(err)}`);
+    }
+  }
+  await saveBrief(db, brief);
+  return {
+    type: "finished",
+    status: brief.status,
+    reason: null,
+    summary: summarize(brief),
+    document,
+    sources: 0,
+    usage: usageOf(journal.events),
+    ms: 0,
+  };
+}
+
+function endedBy(error: unknown, { events }: Journal): Ending {
+  if (error instanceof Stopped) return endedEarly("stopped", error.message, events);
+  if (!(error instanceof FootnoteError))
+    return endedEarly(
+      "failed",
+      `Footnote ran into a fault of its own (${messageOf(error)}): the host's log has the details.`,
+      events,
+    );
+  return {
+    ...endedEarly("failed", error.message, events),
+    misconfigured: error.code === "key_rejected" || error.code === "invalid",
+  };
+}
+
+async function isAnswered(eventLog: EventLog, runId: string): Promise<boolean> {
+  const events = await eventLog.read(runId);
+  const prompt = events.findLast((event) => event.type === "prompt");
+  return prompt !== undefined && events.some(({ key }) => key === replyKey(prompt.id));
+}

@@ -1,0 +1,43 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { slackConfigOf } from "../../src/app/configs.ts";
+import { parseSettings, readEnvironment, secretsOf } from "../../src/app/settings.ts";
+import { createLogger, redactor } from "../../src/support/log.ts";
+
+test("a .env as Windows saves it reads like a clean one, under the real environment", () => {
+  const folder = mkdtempSync(join(tmpdir(), "footnote-env-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(
+    join(folder, ".env"),
+    '\uFEFFOPENAI_MODEL="local model"\r\n# A comment\r\nexport PORT=4000\r\nTAVILY_API_KEY=\r\nHOST=0.0.0.0\r\n',
+  );
+  const settings = parseSettings(readEnvironment(folder, { HOST: "::1" }));
+  expect(settings).toMatchObject({ OPENAI_MODEL: "local model", PORT: 4000, HOST: "::1" });
+  expect(settings.TAVILY_API_KEY).toBeUndefined();
+});
+
+test.each([
+  [{ PORT: "eighty" }, "PORT must be a whole number"],
+  [{ SEARXNG_BASE_URL: "localhost:8080" }, "SEARXNG_BASE_URL must be an address that begins with http://"],
+  [{ FOOTNOTE_SEARCH: "tavily, bing" }, "FOOTNOTE_SEARCH takes olostep, searxng"],
+  [{ FOOTNOTE_RUN_MAX_USD: "$1" }, "FOOTNOTE_RUN_MAX_USD must be an amount"],
+  [{ SLACK_APP_TOKEN: "xapp-1" }, "add SLACK_BOT_TOKEN"],
+  [{ SLACK_BOT_TOKEN: "xoxb-1" }, "add SLACK_APP_TOKEN"],
+])("%j is one sentence that names the fix", (environment, message) => {
+  expect(() => slackConfigOf(parseSettings(environment))).toThrow(message);
+});
+
+test("no key, token or database password reaches the log", () => {
+  const settings = parseSettings({
+    OPENAI_API_KEY: "sk-secret-one",
+    DISCORD_TOKEN: "secret.two.token",
+    DATABASE_URL: "postgres://user:secret-three@db/footnote",
+  });
+  let written = "";
+  const log = createLogger("info", redactor(secretsOf(settings)), { write: (line) => void (written += line) });
+  log.error({ err: new Error("Bad key sk-secret-one"), settings }, "It failed");
+  expect(written).toContain("Bad key [secret]");
+  expect(written).not.toMatch(/secret[-.]/);
+});
