@@ -1,0 +1,32 @@
+import { loop } from "../support/async.ts";
+import { createCourier } from "./courier.ts";
+import type { ChatDeps, Desk } from "./desk.ts";
+import { fireWatches } from "./firing.ts";
+import { createInbox } from "./inbox.ts";
+
+/** Schedules name minutes, so this is prompt enough. */
+const WATCH_POLL_MS = 1000;
+
+/** Runs the bot on one platform: takes requests, keeps their threads up to date and fires watches. */
+export async function startChat(
+  given: Omit<ChatDeps, "now"> & Partial<Pick<ChatDeps, "now">>,
+): Promise<{ stop(): Promise<void> }> {
+  const deps = { ...given, now: given.now ?? (() => Date.now()) };
+  const { platform, log } = deps;
+  const courier = createCourier(deps);
+  const desk: Desk = { ...deps, dispatch: courier.dispatch };
+  await platform.start(createInbox(desk));
+  courier.start();
+  const watches = loop(
+    () => fireWatches(desk),
+    WATCH_POLL_MS,
+    (error) => log.error({ err: error }, "Watches could not be fired"),
+  );
+  return {
+    async stop() {
+      await watches.stop();
+      await courier.stop();
+      await platform.stop();
+    },
+  };
+}

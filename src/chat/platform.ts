@@ -1,0 +1,178 @@
+import type { NamedBytes } from "../sources/types.ts";
+
+/** Strings are always plain text: the adapter escapes them, and nothing in a message ever pings or unfurls. */
+export type Span =
+  | string
+  | { bold: string }
+  | { italic: string }
+  | { code: string }
+  | { link: string; label: string }
+  | { user: string }
+  | { channel: string };
+export type Line = Span[];
+
+export interface Button {
+  /** Comes back in a `click`. At most 90 characters. */
+  action: string;
+  label: string;
+  style?: "primary" | "danger";
+}
+
+export interface Message {
+  lines: Line[];
+  /** Small print. */
+  footer?: Line;
+  /** At most 20. */
+  buttons?: Button[];
+}
+
+export interface Form {
+  /** Comes back in the `form` input. At most 90 characters. */
+  action: string;
+  title: string;
+  submit: string;
+  /** At most five. A `recipient` is a person or a channel, and comes back in `Input.recipient`. */
+  fields: (
+    | { type: "text"; name: string; label: string; maxChars: number; initial?: string }
+    | { type: "choice"; name: string; label: string; options: { value: string; label: string }[]; initial: string }
+    | { type: "recipient"; label: string }
+  )[];
+}
+
+export interface Place {
+  /** The Slack team or Discord server. A Discord DM, which has none, uses `dm:` and the person's id. */
+  workspace: string;
+  /** For a thread, the channel that it hangs in. */
+  channel: string;
+  thread: string | null;
+  /** Set for a thread that the channel's other readers cannot open. */
+  privateThread?: true;
+}
+
+export interface Person {
+  id: string;
+  name: string;
+  /** Discord role ids. */
+  roles: string[];
+}
+
+export type Recipient = { user: string } | { channel: string };
+
+/** Plain JSON, so that it can be stored and downloaded after the acknowledgement. */
+export interface Attachment {
+  id: string;
+  name: string;
+  size: number;
+  url: string;
+}
+
+/** Options that a platform collects in typed fields. In free text they are flags, which the inbox parses. */
+export interface TypedOptions {
+  depth?: string;
+  site?: string;
+  exclude?: string;
+  since?: string;
+  every?: string;
+  market?: boolean;
+  prospects?: number;
+  to?: Recipient;
+}
+
+/**
+ * Text arrives as the person typed it: entities decoded, links as bare addresses, the bot's own mention removed, and
+ * other mentions as `<@id>` and `<#id>` on both platforms.
+ */
+export type Input =
+  /** `/research`. */
+  | { type: "command"; text: string; options: TypedOptions; files: Attachment[] }
+  /** A subcommand of `/briefs`. */
+  | { type: "manage"; command: "help" | "history" | "watches" | "usage"; search: string }
+  /** A mention of the bot or a DM to it. Adapters pass on no other message, and none from a bot. */
+  | { type: "message"; messageId: string; text: string; files: Attachment[]; replyToId: string | null }
+  /** "Research this" on somebody's message. */
+  | { type: "shortcut"; messageId: string; text: string; files: Attachment[] }
+  | { type: "click"; action: string }
+  | { type: "form"; action: string; values: Record<string, string>; recipient: Recipient | null }
+  /** Slack's App Home was opened. The reply's message becomes the page. */
+  | { type: "home" };
+
+export interface Origin {
+  /** The same for every delivery of one act, whatever its event id: for a message, its channel and id. */
+  key: string;
+  person: Person;
+  /** For a form, the place where it was opened. */
+  place: Place;
+  /** In a DM with the bot. */
+  direct: boolean;
+  /** Tells the person something later, privately where the platform can. It works for some minutes and in this process only. */
+  tell(message: Message): Promise<void>;
+}
+
+/** A message is shown only to the person who acted, where the platform can. Only a command or a click can open a form. */
+export type Reply = { message: Message } | { form: Form } | null;
+
+/** Resolves once the input is stored, which is when the adapter acknowledges it. A rejection is not acknowledged. */
+export type Inbox = (input: Input, origin: Origin) => Promise<Reply>;
+
+/** What lets an adapter send something exactly once, across lost replies and crashes. */
+export interface Attempt {
+  /** Names the message or file for good. At most 64 characters. */
+  key: string;
+  /** When the first attempt began, if this is not it. The adapter then looks for what it sent before it sends again. */
+  earlierAt: number | null;
+  /** What an earlier attempt gave to `remember`. */
+  memo: string | null;
+  remember(memo: string): Promise<void>;
+}
+
+export class PlatformError extends Error {
+  override readonly name = "PlatformError";
+  /**
+   * `retry`: an outage, a rate limit or a lost reply; the request may or may not have been carried out.
+   * `unreachable`: the place or message is gone, or closed to the bot. The message tells a person what to do.
+   * `rejected`: the platform will never take this request.
+   */
+  readonly kind: "retry" | "unreachable" | "rejected";
+  readonly retryAfterMs: number | undefined;
+
+  constructor(kind: PlatformError["kind"], message: string, options: { cause?: unknown; retryAfterMs?: number } = {}) {
+    super(message, { cause: options.cause });
+    this.kind = kind;
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}
+
+/**
+ * A chat platform, as little of it as Footnote needs. Methods keep within the platform's rate limits by waiting, never
+ * resend by themselves, and reject with a `PlatformError`.
+ */
+export interface Platform {
+  readonly name: "slack" | "discord";
+  /** Connects. Rejects with a `FootnoteError` that names the setting when a token is turned down. */
+  start(inbox: Inbox): Promise<void>;
+  stop(): Promise<void>;
+  connected(): boolean;
+
+  /** Whether the message, as this platform writes it, is within the limits of one post and of one edit. */
+  fits(message: Message): boolean;
+  /** Joins the channel if it has to and can. It is `unreachable` where the bot could not also attach the brief. Gives the message's id. */
+  post(place: Place, message: Message, attempt: Attempt): Promise<string>;
+  /** An `optional` edit is skipped, giving false, when the rate limit has nothing to spare. */
+  edit(place: Place, id: string, message: Message, optional: boolean): Promise<boolean>;
+  /** The caption has no buttons. Gives the id of the file's message, where the platform tells it. */
+  upload(place: Place, file: NamedBytes, caption: Message, attempt: Attempt): Promise<string | null>;
+  /** Where replies to a message go: its thread, made if need be, or the same place where there can be none. Safe to repeat. */
+  openThread(place: Place, messageId: string, title: string): Promise<Place>;
+  openDirect(workspace: string, userId: string): Promise<Place>;
+
+  /** What was said before a message, oldest first, as far as the bot may read it. */
+  conversation(place: Place, beforeId: string): Promise<{ author: string; text: string }[]>;
+  /** Rejects with a `FootnoteError` past `maxBytes`, or when the file cannot be had. */
+  download(file: Attachment, maxBytes: number): Promise<NamedBytes>;
+  /** Whether this person could write to the recipient themselves, within this workspace. */
+  mayPost(workspace: string, userId: string, recipient: Recipient): Promise<boolean>;
+  /** The roles that a person has now, on a platform with roles. Somebody who has left has none. */
+  rolesOf?(workspace: string, userId: string): Promise<string[]>;
+  /** `timeZone` is an IANA name, where the platform tells it. */
+  profile(workspace: string, userId: string): Promise<{ admin: boolean; timeZone: string | null }>;
+}

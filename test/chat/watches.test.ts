@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { finished, started, textOf } from "./fixtures.ts";
+import { startRig, until } from "./rig.ts";
+
+const DAY_MS = 86_400_000;
+
+async function watching() {
+  const { rig } = await startRig();
+  await rig.ask("Why? --every daily");
+  await rig.play(started, finished());
+  await rig.settled();
+  const nextAt = async () => (await rig.db.selectFrom("watches").select("next_at").executeTakeFirstOrThrow()).next_at;
+  async function passDays(days: number) {
+    rig.time += days * DAY_MS;
+    await until(async () => expect(await nextAt()).toBeGreaterThan(rig.time));
+  }
+  return { rig, nextAt, passDays };
+}
+
+test("a watch goes by its asker's time zone, and says so", async () => {
+  const { rig, nextAt } = await watching();
+  expect(rig.texts()[0]).toContain("every day at 9:00 (Asia/Tokyo)");
+  expect(await nextAt()).toBe(Date.parse("2027-01-05T09:00+09:00"));
+});
+
+test("missed firings become one, across processes and a crash before the next was stored", async () => {
+  const { rig, nextAt, passDays } = await watching();
+  const due = await nextAt();
+  await rig.startBot();
+  await passDays(5);
+  await rig.db.updateTable("watches").set({ next_at: due }).execute();
+  await passDays(0);
+  const [first, ...later] = await rig.allRuns();
+  expect(later.map(({ request }) => request)).toMatchObject([
+    { kind: "watch", parentId: first.id, interactive: false },
+  ]);
+});
+
+test("a firing is compared with the last one that has a brief", async () => {
+  const { rig, passDays } = await watching();
+  await passDays(1);
+  await rig.play(started, finished({ status: "failed", reason: "Down.", summary: null, document: null }));
+  await passDays(1);
+  const [first, , third] = await rig.allRuns();
+  expect(third.request.parentId).toBe(first.id);
+});
+
+test("a budget's refusal is said once, and the watch goes on when there is room", async () => {
+  const { rig, passDays } = await watching();
+  rig.daily.runsPerUser = 1;
+  await passDays(1);
+  await passDays(1);
+  await rig.settled();
+  expect(rig.texts().filter((text) => text.includes("daily limit"))).toHaveLength(1);
+  rig.daily.runsPerUser = 0;
+  await passDays(1);
+  expect(await rig.allRuns()).toHaveLength(2);
+});
+
+test("a resumed watch does not make up for the time that it was paused", async () => {
+  const { rig, nextAt } = await watching();
+  const list = await rig.click(await rig.ask("watches"), "Pause 1");
+  expect(await nextAt()).toBeNull();
+  rig.time += 3 * DAY_MS;
+  await rig.click(list, "Resume 1");
+  expect(await nextAt()).toBe(Date.parse("2027-01-08T09:00+09:00"));
+});
+
+test("an eleventh watch is refused, and leaves no run behind", async () => {
+  const { rig } = await startRig();
+  for (let count = 0; count < 10; count += 1) expect(await rig.ask(`Why ${count}? --every weekly`)).toBeUndefined();
+  expect(textOf(await rig.ask("And? --every weekly"))).toContain("already have 10 watches");
+  expect(await rig.allRuns()).toHaveLength(10);
+});
+
+test("a watch stops spending when its asker loses the role that allowed it", async () => {
+  let roles = ["analysts"];
+  const { rig } = await startRig({ allowRoles: roles }, { name: "discord", rolesOf: async () => roles });
+  const person = { id: "asker", name: "asker", roles };
+  await rig.act({ type: "command", text: "Why? --every daily", options: {}, files: [] }, "asker", { person });
+  await rig.play(started, finished());
+  await rig.settled();
+  roles = [];
+  rig.time += DAY_MS;
+  await until(() => expect(rig.texts().at(-1)).toContain("not among the people"));
+  expect(await rig.allRuns()).toHaveLength(1);
+});
+
+test("an admin, and no other colleague, can list and delete somebody's watch in their channel", async () => {
+  const { rig } = await startRig({ admins: ["admin"] });
+  await rig.ask("Why? --every daily");
+  const list = (user: string, channel = "C") =>
+    rig.act({ type: "manage", command: "watches", search: "" }, user, {
+      place: { workspace: "W", channel, thread: null },
+    });
+  expect(textOf(await list("colleague"))).toContain("No watches");
+  expect(textOf(await list("admin", "elsewhere"))).toContain("No watches");
+  const listed = await list("admin");
+  expect(textOf(await rig.click(listed, "Delete 1", "colleague"))).toContain("or an admin can change");
+  expect(textOf(await rig.click(listed, "Delete 1", "admin"))).toContain("No watches");
+});
