@@ -1,0 +1,133 @@
+import { z } from "zod";
+import type { Message, Place, Platform } from "../../src/chat/platform.ts";
+import type { Api } from "./api.ts";
+import { isKind } from "./errors.ts";
+import { render, usersIn, type Rendered } from "./format.ts";
+
+const User = z.object({
+  name: z.string().optional(),
+  team_id: z.string().optional(),
+  enterprise_user: z.object({ teams: z.array(z.string()).default([]) }).optional(),
+  profile: z.object({ display_name: z.string().optional(), real_name: z.string().optional() }).optional(),
+  tz: z.string().nullish(),
+  deleted: z.boolean().optional(),
+  is_admin: z.boolean().optional(),
+  is_bot: z.boolean().optional(),
+  /** A guest. */
+  is_restricted: z.boolean().optional(),
+});
+type User = z.infer<typeof User>;
+
+const UserReply = z.object({ user: User });
+const OpenReply = z.object({ channel: z.object({ id: z.string() }) });
+const ChannelReply = z.object({
+  channel: z.object({
+    context_team_id: z.string().optional(),
+    is_archived: z.boolean().optional(),
+    is_ext_shared: z.boolean().optional(),
+    is_general: z.boolean().optional(),
+    is_read_only: z.boolean().optional(),
+    is_thread_only: z.boolean().optional(),
+    properties: z
+      .object({ posting_restricted_to: z.object({ user: z.array(z.string()) }).partial() })
+      .partial()
+      .optional(),
+  }),
+});
+const MembersReply = z.object({
+  members: z.array(z.string()),
+  response_metadata: z.object({ next_cursor: z.string().optional() }),
+});
+
+const MAX_NAMES = 5000;
+
+export interface Directory extends Pick<Platform, "mayPost" | "openDirect" | "profile"> {
+  /** Keeps the handle that came with a payload, for when the name cannot be looked up. */
+  noteHandle(userId: string, handle: string): void;
+  /** Never fails and never waits for the rate limit: at worst it gives the id. */
+  nameOf(userId: string): Promise<string>;
+  render(message: Message): Promise<Rendered>;
+}
+
+function belongs(user: User, workspace: string): boolean {
+  const teams = [user.team_id, ...(user.enterprise_user?.teams ?? [])];
+  return teams.includes(workspace) && !user.deleted && !user.is_bot;
+}
+
+/** Who people are and where they may write. Only names are kept: permissions are asked for each time. */
+export function createDirectory(api: Api): Directory {
+  const names = new Map<string, { name: string; lookedUp: boolean }>();
+
+  function keepName(userId: string, name: string, lookedUp: boolean): void {
+    names.set(userId, { name, lookedUp });
+    const [oldest] = names.keys();
+    if (oldest && names.size > MAX_NAMES) names.delete(oldest);
+  }
+
+  async function lookUp(userId: string): Promise<User> {
+    const { user } = await api.call("users.info", { user: userId }, UserReply);
+    keepName(userId, user.profile?.display_name || user.profile?.real_name || user.name || userId, true);
+    return user;
+  }
+
+  async function nameOf(userId: string): Promise<string> {
+    if (!names.get(userId)?.lookedUp && api.hasSpare("users.info")) await lookUp(userId).catch(() => undefined);
+    return names.get(userId)?.name ?? userId;
+  }
+
+  async function isMember(channel: string, userId: string): Promise<boolean> {
+    let cursor: string | undefined;
+    do {
+      const page = await api.call("conversations.members", { channel, cursor, limit: 1000 }, MembersReply);
+      if (page.members.includes(userId)) return true;
+      cursor = page.response_metadata.next_cursor;
+    } while (cursor);
+    return false;
+  }
+
+  async function mayPostIn(workspace: string, userId: string, admin: boolean, id: string): Promise<boolean> {
+    const { channel } = await api.call("conversations.info", { channel: id }, ChannelReply);
+    if ((channel.context_team_id ?? workspace) !== workspace || channel.is_ext_shared) return false;
+    if (channel.is_archived || channel.is_read_only || channel.is_thread_only) return false;
+    // Who may post in the general channel is a workspace setting that a bot cannot read.
+    const restricted = channel.properties?.posting_restricted_to ?? (channel.is_general ? {} : null);
+    if (restricted && !admin && !restricted.user?.includes(userId)) return false;
+    return isMember(id, userId);
+  }
+
+  return {
+    nameOf,
+    noteHandle(userId, handle) {
+      if (!names.has(userId)) keepName(userId, handle, false);
+    },
+    async render(message) {
+      const found = new Map<string, string>();
+      for (const userId of usersIn(message)) found.set(userId, await nameOf(userId));
+      return render(message, found);
+    },
+    async openDirect(workspace, userId): Promise<Place> {
+      const { channel } = await api.call("conversations.open", { users: userId }, OpenReply);
+      return { workspace, channel: channel.id, thread: null };
+    },
+    async profile(workspace, userId) {
+      const user = await lookUp(userId);
+      // In a shared channel, a visitor may be an admin of their own workspace.
+      return { admin: user.is_admin === true && belongs(user, workspace), timeZone: user.tz ?? null };
+    },
+    async mayPost(workspace, userId, recipient) {
+      try {
+        const sender = await lookUp(userId);
+        if (!belongs(sender, workspace)) return false;
+        if ("channel" in recipient) {
+          return await mayPostIn(workspace, userId, sender.is_admin === true, recipient.channel);
+        }
+        if (recipient.user === userId) return true;
+        // Guests can write only to people who share a channel with them, which a bot cannot see.
+        return !sender.is_restricted && belongs(await lookUp(recipient.user), workspace);
+      } catch (error) {
+        if (isKind(error, "retry")) throw error;
+        return false;
+      }
+    },
+  };
+}

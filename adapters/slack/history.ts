@@ -1,0 +1,67 @@
+import { z } from "zod";
+import type { Place } from "../../src/chat/platform.ts";
+import type { Api } from "./api.ts";
+import type { Directory } from "./directory.ts";
+import { isKind } from "./errors.ts";
+import { fromMrkdwn } from "./mrkdwn.ts";
+
+const StoredMessage = z.object({
+  ts: z.string(),
+  text: z.string().default(""),
+  user: z.string().optional(),
+  username: z.string().optional(),
+  bot_profile: z.object({ name: z.string().optional() }).optional(),
+  blocks: z.array(z.object({ block_id: z.string().optional() })).default([]),
+  metadata: z.object({ event_payload: z.object({ key: z.unknown().optional() }).optional() }).optional(),
+});
+type StoredMessage = z.infer<typeof StoredMessage>;
+
+const Page = z.object({
+  messages: z.array(StoredMessage),
+  response_metadata: z.object({ next_cursor: z.string().optional() }),
+});
+
+const PAGE_SIZE = 200;
+const CONTEXT_MESSAGES = 50;
+
+/** A thread's messages oldest first, or a channel's newest first. */
+export async function* readMessages(
+  api: Api,
+  place: Place,
+  range: { oldest?: string; latest?: string },
+): AsyncGenerator<StoredMessage> {
+  const method = place.thread ? "conversations.replies" : "conversations.history";
+  const args = { ...range, channel: place.channel, ts: place.thread, limit: PAGE_SIZE, include_all_metadata: true };
+  let cursor: string | undefined;
+  do {
+    const page = await api.call(method, { ...args, cursor }, Page);
+    yield* page.messages;
+    cursor = page.response_metadata.next_cursor;
+  } while (cursor);
+}
+
+export async function readConversation(
+  { api, directory, botUserId }: { api: Api; directory: Directory; botUserId: string },
+  place: Place,
+  beforeId: string,
+): Promise<{ author: string; text: string }[]> {
+  const messages: StoredMessage[] = [];
+  try {
+    for await (const message of readMessages(api, place, { latest: beforeId })) {
+      if (message.ts < beforeId && message.text) messages.push(message);
+      if (!place.thread && messages.length === CONTEXT_MESSAGES) break;
+    }
+  } catch (error) {
+    if (!isKind(error, "unreachable")) throw error;
+  }
+  messages.sort((a, b) => a.ts.localeCompare(b.ts));
+  // A long thread keeps its first message, which says what it is about.
+  messages.splice(1, Math.max(0, messages.length - CONTEXT_MESSAGES));
+
+  const said = [];
+  for (const { user, username, bot_profile, text } of messages) {
+    const author = bot_profile?.name ?? (user ? await directory.nameOf(user) : (username ?? "unknown"));
+    said.push({ author, text: fromMrkdwn(text, botUserId) });
+  }
+  return said;
+}
