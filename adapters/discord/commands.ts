@@ -1,0 +1,83 @@
+import {
+  ApplicationCommandOptionType as Option,
+  ApplicationCommandType,
+  ApplicationIntegrationType,
+  InteractionContextType,
+  type RESTPutAPIApplicationCommandsJSONBody,
+} from "discord.js";
+import { DEPTHS, MAX_FILES, MAX_QUESTION_CHARS } from "../../src/research/request.ts";
+import { RECIPIENT_CHANNELS } from "./permissions.ts";
+
+export const FILE_OPTIONS = Array.from({ length: MAX_FILES }, (_, index) => (index ? `file${index + 1}` : "file"));
+
+/** Installed on a person's account alone, the bot could post no thread and no file. */
+const WHERE = {
+  integration_types: [ApplicationIntegrationType.GuildInstall],
+  contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
+};
+
+export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
+  {
+    ...WHERE,
+    type: ApplicationCommandType.ChatInput,
+    name: "research",
+    description: "Research a question and get a brief whose sentences are checked against their sources",
+    options: [
+      {
+        type: Option.String,
+        name: "question",
+        description: "What to find out",
+        required: true,
+        max_length: MAX_QUESTION_CHARS,
+      },
+      {
+        type: Option.String,
+        name: "depth",
+        description: "How far to go; standard unless you choose",
+        choices: DEPTHS.map((depth) => ({ name: depth, value: depth })),
+      },
+      { type: Option.String, name: "site", description: "Use only these sites, such as europa.eu, oecd.org" },
+      { type: Option.String, name: "exclude", description: "Leave out these sites" },
+      { type: Option.String, name: "since", description: "Use sources from this date on: 2026, 2026-03 or 2026-03-15" },
+      { type: Option.String, name: "every", description: "Repeat and report changes: daily, weekdays, monday 9:00" },
+      { type: Option.Boolean, name: "market", description: "Write a market briefing" },
+      {
+        type: Option.Integer,
+        name: "prospects",
+        description: "List this many companies that fit the description",
+        min_value: 1,
+        max_value: 100,
+      },
+      { type: Option.User, name: "to", description: "Also send the brief to this person" },
+      {
+        type: Option.Channel,
+        name: "to_channel",
+        description: "Also send the brief to this channel",
+        channel_types: RECIPIENT_CHANNELS,
+      },
+      ...FILE_OPTIONS.map((name) => ({
+        type: Option.Attachment as const,
+        name,
+        description: "A document to use: PDF, Word, Excel, CSV, Markdown, text or HTML",
+      })),
+    ],
+  },
+  {
+    ...WHERE,
+    type: ApplicationCommandType.ChatInput,
+    name: "briefs",
+    description: "Your earlier briefs, watches and usage",
+    options: [
+      { type: Option.Subcommand, name: "help", description: "How to use Footnote" },
+      {
+        type: Option.Subcommand,
+        name: "history",
+        description: "Find an earlier brief",
+        options: [{ type: Option.String, name: "search", description: "Words in its question", max_length: 200 }],
+      },
+      { type: Option.Subcommand, name: "watches", description: "List, pause or delete repeated questions" },
+      { type: Option.Subcommand, name: "usage", description: "What has been spent" },
+    ],
+  },
+  { ...WHERE, type: ApplicationCommandType.Message, name: "Research this" },
+];

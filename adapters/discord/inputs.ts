@@ -1,0 +1,109 @@
+import {
+  ApplicationCommandOptionType,
+  ApplicationCommandType,
+  ChannelType,
+  ComponentType,
+  Constants,
+  InteractionType,
+} from "discord.js";
+import type { APIAttachment, APIChatInputApplicationCommandInteractionData, APIInteraction, APIUser } from "discord.js";
+import { z } from "zod";
+import type { Attachment, Input, Person, Place, Recipient } from "../../src/chat/platform.ts";
+import { FootnoteError } from "../../src/support/errors.ts";
+import { FILE_OPTIONS } from "./commands.ts";
+import { actionOf, readModal } from "./components.ts";
+import { withoutMarks } from "./format.ts";
+
+const ResearchOptions = z
+  .object({
+    question: z.string(),
+    depth: z.string(),
+    site: z.string(),
+    exclude: z.string(),
+    since: z.string(),
+    every: z.string(),
+    market: z.boolean(),
+    prospects: z.number(),
+    to: z.string(),
+    to_channel: z.string(),
+  })
+  .partial();
+const Subcommand = z.enum(["help", "history", "watches", "usage"]);
+
+/** Null for what Footnote did not register. Throws a `FootnoteError` for what the person must correct. */
+export function inputOf(interaction: APIInteraction, botId: string): Input | null {
+  switch (interaction.type) {
+    case InteractionType.ApplicationCommand: {
+      const { data } = interaction;
+      if (data.type === ApplicationCommandType.ChatInput) return commandOf(data, botId);
+      const message = data.type === ApplicationCommandType.Message && data.resolved.messages[data.target_id];
+      if (!message) return null;
+      // A forwarded message keeps its text and files in a snapshot.
+      const { content, attachments } = message.message_snapshots?.[0]?.message ?? message;
+      return { type: "shortcut", messageId: message.id, text: typed(content, botId), files: attachments.map(fileOf) };
+    }
+    case InteractionType.MessageComponent:
+      if (interaction.data.component_type !== ComponentType.Button) return null;
+      return { type: "click", action: actionOf(interaction.data.custom_id) };
+    case InteractionType.ModalSubmit: {
+      const { values, user, channel } = readModal(interaction.data);
+      return { type: "form", action: interaction.data.custom_id, values, recipient: recipientOf(user, channel) };
+    }
+    default:
+      return null;
+  }
+}
+
+function commandOf(data: APIChatInputApplicationCommandInteractionData, botId: string): Input | null {
+  const [first] = data.options ?? [];
+  if (data.name === "briefs" && first?.type === ApplicationCommandOptionType.Subcommand) {
+    const command = Subcommand.safeParse(first.name).data;
+    return command ? { type: "manage", command, search: String(first.options?.[0]?.value ?? "") } : null;
+  }
+  if (data.name !== "research") return null;
+
+  const given = Object.fromEntries(data.options?.map((each) => [each.name, "value" in each && each.value]) ?? []);
+  const { question = "", to: user, to_channel: channel, ...options } = ResearchOptions.parse(given);
+  const to = recipientOf(user, channel);
+  const files = FILE_OPTIONS.flatMap((name) => data.resolved?.attachments?.[String(given[name])] ?? []).map(fileOf);
+  return { type: "command", text: typed(question, botId), options: to ? { ...options, to } : options, files };
+}
+
+function recipientOf(user: string | undefined, channel: string | undefined): Recipient | null {
+  if (user && channel) throw new FootnoteError("invalid", "Choose a person or a channel to send to, not both.");
+  if (user) return { user };
+  return channel ? { channel } : null;
+}
+
+/** Text as the person meant it: without the bot's mention, and with links and other mentions in one form. */
+export function typed(content: string, botId: string): string {
+  return withoutMarks(content)
+    .replaceAll("<@!", "<@")
+    .replaceAll(`<@${botId}>`, "")
+    .replace(/<(https?:\/\/[^\s<>]+)>/g, "$1")
+    .trim();
+}
+
+export function fileOf({ id, filename, size, url }: APIAttachment): Attachment {
+  return { id, name: filename, size, url };
+}
+
+export function personOf(user: APIUser, member: { nick?: string | null; roles: string[] } | undefined): Person {
+  return { id: user.id, name: member?.nick ?? user.global_name ?? user.username, roles: member?.roles ?? [] };
+}
+
+export interface Channel {
+  id: string;
+  type: ChannelType;
+  parentId?: string | null;
+}
+
+/** A forum post is a thread too. The parent of any other channel is only its category. */
+export function placeOf(guildId: string | undefined, userId: string, { id, type, parentId }: Channel): Place {
+  const workspace = guildId ?? `dm:${userId}`;
+  if (!parentId || !Constants.ThreadChannelTypes.some((each) => each === type)) {
+    return { workspace, channel: id, thread: null };
+  }
+  const place = { workspace, channel: parentId, thread: id };
+  return type === ChannelType.PrivateThread ? { ...place, privateThread: true } : place;
+}
