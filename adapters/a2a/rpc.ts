@@ -1,0 +1,78 @@
+import { A2A_VERSION_HEADER, formatSSEErrorEvent, formatSSEEvent } from "@a2a-js/sdk";
+import { RequestMalformedError } from "@a2a-js/sdk/errors";
+import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
+import { Hono, type Context } from "hono";
+import { streamSSE } from "hono/streaming";
+import { z } from "zod";
+import type { Runs } from "../../src/runs/types.ts";
+import type { Logger } from "../../src/support/log.ts";
+import { createAgent } from "./agent.ts";
+import { cardOf, type Endpoint } from "./card.ts";
+
+type Env = { Bindings: { runs: Runs; log: Logger; endpoint: Endpoint } };
+
+/** Files travel inside the JSON, whose parsing holds the event loop. The web server bounds what is read at all. */
+const MAX_BODY_MB = 32;
+/** Proxies commonly drop a connection after a silent minute, and a slow model can be silent for longer. */
+const KEEP_ALIVE_MS = 15_000;
+
+const Call = z.object({ id: z.union([z.string(), z.number()]) });
+/** JSON-RPC's "internal error": what the caller cannot mend, and the host should hear of. */
+const Fault = z.object({ error: z.object({ code: z.literal(-32_603) }) });
+const TOO_LARGE = `The request is over the limit of ${MAX_BODY_MB} MB: attach only the part that matters.`;
+
+/** JSON-RPC over the Fetch API. The SDK's own binding is for Express. */
+const routes = new Hono<Env>()
+  .post("*", answer)
+  .all("*", (http) => http.text("Send JSON-RPC calls with POST.", 405, { allow: "POST" }));
+
+export async function serveRpc(request: Request, bindings: Env["Bindings"]): Promise<Response> {
+  return routes.fetch(request, bindings);
+}
+
+async function answer(http: Context<Env>): Promise<Response> {
+  const body = await http.req.text();
+  if (body.length > MAX_BODY_MB * 2 ** 20) return http.json(failure("", new RequestMalformedError(TOO_LARGE)), 413);
+  const card = cardOf(http.env.endpoint);
+  const context = new ServerCallContext({ requestedVersion: http.req.header(A2A_VERSION_HEADER) });
+  const transport = new JsonRpcTransportHandler(createAgent(http.env.runs, card, http.req.raw.signal));
+  const noted = (reply: object): object => {
+    if (Fault.safeParse(reply).success) http.env.log.warn(reply, "An A2A call failed");
+    return reply;
+  };
+  try {
+    validateVersion(context.requestedVersion, card, "JSONRPC");
+    const reply = await transport.handle(body, context);
+    if (!(Symbol.asyncIterator in reply)) return http.json(noted(reply));
+
+    // A call that fails before its first event gets a plain error, and no stream.
+    const first = await reply.next();
+    // Without this, nginx holds the updates back until the task has ended.
+    http.header("X-Accel-Buffering", "no");
+    return streamSSE(http, async (stream) => {
+      const keepAlive = setInterval(() => void stream.write(":\n\n"), KEEP_ALIVE_MS);
+      try {
+        await stream.write(formatSSEEvent(first.value));
+        for await (const event of reply) await stream.write(formatSSEEvent(event));
+      } catch (error) {
+        await stream.write(formatSSEErrorEvent(noted(failure(body, error))));
+      } finally {
+        clearInterval(keepAlive);
+      }
+    });
+  } catch (error) {
+    return http.json(noted(failure(body, error)));
+  }
+}
+
+function failure(body: string, error: unknown): object {
+  return { jsonrpc: "2.0", id: idIn(body), error: JsonRpcTransportHandler.mapToJSONRPCError(error) };
+}
+
+function idIn(body: string): string | number | null {
+  try {
+    return Call.parse(JSON.parse(body)).id;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,35 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { audit, ClaimToAudit } from "../../src/research/audit.ts";
+import type { Means } from "../../src/runs/assign.ts";
+import type { ToolCall } from "./call.ts";
+
+/** Each claim may cost a model call, and no run's budget covers these. */
+const MAX_CLAIMS = 50;
+
+export const CheckInput = z.strictObject({
+  claims: z
+    .array(ClaimToAudit)
+    .min(1)
+    .max(MAX_CLAIMS)
+    .describe("Each is one sentence, with the texts that it cites. A source is the text itself, not an address."),
+});
+
+export const CheckOutput = z.object({
+  checkedBy: z.enum(["code", "code and model"]).describe("Code matches figures, dates and quotes; a model, meaning."),
+  results: z.array(z.object({ claim: z.string(), supported: z.boolean(), problems: z.array(z.string()) })),
+});
+
+export async function checkClaims(
+  { models, terms }: Pick<Means, "models" | "terms">,
+  { claims }: z.infer<typeof CheckInput>,
+  { signal, report }: ToolCall,
+): Promise<CallToolResult> {
+  const output: z.infer<typeof CheckOutput> = { checkedBy: models ? "code and model" : "code", results: [] };
+  for (const [index, given] of claims.entries()) {
+    signal.throwIfAborted();
+    await report(`Checking claim ${index + 1} of ${claims.length}`);
+    output.results.push({ claim: given.claim, ...(await audit(given, { models, terms, signal })) });
+  }
+  return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent: output };
+}

@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { Brief } from "../../src/research/brief.ts";
+import { describe } from "../../src/research/describe.ts";
+import { DEPTHS } from "../../src/research/request.ts";
+import type { Runs } from "../../src/runs/types.ts";
+import { FootnoteError } from "../../src/support/errors.ts";
+import type { ToolCall } from "./call.ts";
+
+/** Strict, so that a caller who asks for something else, such as a folder on the host, is told no. */
+export const ResearchInput = z.strictObject({
+  question: z.string().describe("What to find out, in any language. The brief is written in the same one."),
+  depth: z
+    .enum(DEPTHS)
+    .optional()
+    .describe("quick: one round of searches. standard, the default: up to three. deep: more."),
+  sites: z.array(z.string()).optional().describe("Read only these sites, such as europa.eu."),
+  exclude: z.array(z.string()).optional().describe("Never read these sites."),
+  since: z.string().optional().describe("Leave out pages published before this: 2026, 2026-03 or 2026-03-15."),
+  followUpOn: z.string().optional().describe("The runId of an earlier brief, for a short answer from its sources."),
+});
+
+/** The labels are the words of the printed page, which a program has no use for. */
+export const ResearchOutput = Brief.omit({ labels: true });
+
+const ASKER = { surface: "mcp", workspace: "mcp", channel: "mcp", userId: "mcp", name: "the MCP client" };
+
+export async function research(
+  runs: Runs,
+  { followUpOn, ...asked }: z.infer<typeof ResearchInput>,
+  { signal, report }: ToolCall,
+): Promise<CallToolResult> {
+  // A follow-up may search again, and must not read what its parent was told to leave alone.
+  const { sites, exclude, since } = (followUpOn ? await runs.get(followUpOn) : null)?.request ?? {};
+  const { run } = await runs.submit({
+    key: randomUUID(),
+    asker: ASKER,
+    request: { sites, exclude, since, ...asked, kind: followUpOn ? "followup" : "brief", parentId: followUpOn },
+  });
+
+  let reason = "The run ended without a brief.";
+  for await (const event of runs.follow(run.id, { signal })) {
+    const line = describe(event);
+    if (line) await report(line);
+    if (event.type === "finished") reason = event.reason ?? reason;
+  }
+  if (signal.aborted) await stop(runs, run.id);
+
+  const [brief, markdown] = await Promise.all([runs.brief(run.id), runs.download(run.id, "md")]);
+  if (!brief || !markdown) throw new FootnoteError("unusable", reason);
+  return {
+    content: [
+      { type: "text", text: new TextDecoder().decode(markdown.bytes) },
+      // Some clients show their model the text alone, and it needs the id to follow up.
+      { type: "text", text: `status: ${brief.status}, runId: ${brief.runId}` },
+    ],
+    structuredContent: ResearchOutput.parse(brief),
+  };
+}
+
+/** Waits for the last event: no other process works in this lane, so a run left open would stay open. */
+async function stop(runs: Runs, id: string): Promise<void> {
+  await runs.stop(id, ASKER.name);
+  for await (const event of runs.follow(id)) if (event.type === "finished") return;
+}

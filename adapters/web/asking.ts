@@ -1,0 +1,41 @@
+import { createHash, randomUUID } from "node:crypto";
+import type { Context } from "hono";
+import type { z } from "zod";
+import { parseRequest } from "../../src/research/request.ts";
+import type { Asker, Run, Runs } from "../../src/runs/types.ts";
+import type { NamedBytes } from "../../src/sources/types.ts";
+import { FootnoteError } from "../../src/support/errors.ts";
+import { refuse } from "./guards.ts";
+
+/** Members have no accounts, so they share one history and one person's daily limit. */
+export const WEB_ASKER: Asker = { surface: "web", workspace: "web", channel: "web", userId: "web", name: "the asker" };
+
+export async function readForm<Fields>(c: Context, schema: z.ZodType<Fields>): Promise<Fields> {
+  const body = await c.req
+    .parseBody({ all: true })
+    .catch(() => refuse(400, "The form did not arrive whole: send it again."));
+  const parsed = schema.safeParse(body);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  return refuse(400, `The form's field "${issue?.path.join(".")}" is wrong. ${issue?.message}.`);
+}
+
+export type Outcome = { run: Run } | { problem: string; status: 400 | 429 };
+
+/** `nonce` names one showing of a form. Sent twice it gives one run; edited after Back, it gives another. */
+export async function submit(
+  runs: Runs,
+  { nonce = randomUUID(), question, ...fields }: { nonce?: string; question: string; [field: string]: unknown },
+  files: NamedBytes[] = [],
+): Promise<Outcome> {
+  try {
+    // A form sends each line break as two characters, which its own length limit counted as one.
+    const request = parseRequest({ ...fields, question: question.replaceAll("\r\n", "\n"), interactive: true });
+    const digest = createHash("sha256").update(JSON.stringify([nonce, request]));
+    for (const { bytes } of files) digest.update(bytes);
+    return await runs.submit({ key: `web:${digest.digest("hex")}`, request, asker: WEB_ASKER, files });
+  } catch (error) {
+    if (!(error instanceof FootnoteError)) throw error;
+    return { problem: error.message, status: error.code === "refused" ? 429 : 400 };
+  }
+}

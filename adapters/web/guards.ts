@@ -1,0 +1,71 @@
+import type { Context, MiddlewareHandler } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { HTTPException } from "hono/http-exception";
+import { MAX_FILES } from "../../src/research/request.ts";
+import { MAX_FILE_BYTES } from "../../src/sources/readers/limits.ts";
+import type { Access } from "./access.ts";
+
+const MB = 2 ** 20;
+
+const SECURITY_HEADERS = {
+  "Content-Security-Policy":
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+  // A run's address is its key. `no-referrer` would also blank the Origin of our own forms.
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "X-Robots-Tag": "noindex",
+  "Cache-Control": "no-store",
+};
+
+export const CLOSED =
+  "Asking and listing are closed, because other machines can reach this server: set FOOTNOTE_WEB_TOKEN to open them.";
+const NEEDS_TOKEN = "This needs the server's FOOTNOTE_WEB_TOKEN: sign in with it, or send it as a bearer token.";
+
+export function refuse(status: HTTPException["status"], message: string): never {
+  throw new HTTPException(status, { message });
+}
+
+/** Sets the headers that a route has not set itself. */
+export const securityHeaders: MiddlewareHandler = async (c, next) => {
+  await next();
+  for (const [name, value] of Object.entries(SECURITY_HEADERS)) if (!c.res.headers.has(name)) c.header(name, value);
+};
+
+export function ownSiteOnly(access: Access): MiddlewareHandler {
+  return (c, next) => {
+    if (!access.knowsHost(c))
+      refuse(403, "Footnote does not answer under this host name: set PUBLIC_URL to the address that people use.");
+    if (!access.knowsOrigin(c)) refuse(403, "This request came from another site: use Footnote's own page.");
+    return next();
+  };
+}
+
+export function membersOnly(access: Access): MiddlewareHandler {
+  return (c, next) => (access.isMember(c) ? next() : refuse(denial(c, access), access.hasToken ? NEEDS_TOKEN : CLOSED));
+}
+
+/** The status for somebody who is not a member: 401 when a token would let them in. */
+export function denial(c: Context, access: Access): 401 | 403 {
+  if (!access.hasToken) return 403;
+  c.header("WWW-Authenticate", 'Bearer realm="Footnote"');
+  return 401;
+}
+
+export const smallBody = limitedTo(MB, "The request is over the limit of 1 MB: send less.");
+
+export const bodyWithFiles = limitedTo(
+  MAX_FILES * MAX_FILE_BYTES + MB,
+  `The request is too large: attach at most ${MAX_FILES} files of ${MAX_FILE_BYTES / MB} MB each.`,
+);
+
+function limitedTo(maxSize: number, message: string): MiddlewareHandler {
+  const limit = bodyLimit({ maxSize, onError: () => refuse(413, message) });
+  return (c, next) => {
+    // Hono copies a request that comes in chunks, and the Node adapter's stand-in for a Request cannot be copied.
+    const { url, method, headers, body, signal } = c.req.raw;
+    const init = { method, headers, body, signal, duplex: "half" };
+    if (!headers.has("content-length")) c.req.raw = new Request(url, init);
+    return limit(c, next);
+  };
+}

@@ -1,0 +1,69 @@
+import { joined, link, markup, type Content, type Markup } from "../../../src/report/markup.ts";
+import { describe } from "../../../src/research/describe.ts";
+import type { EventOf, RunEvent } from "../../../src/research/events.ts";
+import type { Kind } from "../../../src/research/request.ts";
+import type { Summary } from "../../../src/research/summary.ts";
+import type { RunStatus } from "../../../src/runs/types.ts";
+
+export const KIND_NAMES: Record<Kind, string> = {
+  brief: "Brief",
+  market: "Market briefing",
+  prospects: "Prospects",
+  followup: "Follow-up",
+  salvage: "Brief from a stopped run",
+  watch: "Watch",
+  export: "CRM export",
+};
+
+const STATUS_NAMES: Record<RunStatus, string> = {
+  held: "Starting",
+  queued: "Starting",
+  running: "Researching",
+  waiting: "Waiting for an answer",
+  complete: "Complete",
+  needs_review: "Needs review",
+  partial: "Partial",
+  no_evidence: "No evidence found",
+  failed: "Failed",
+  stopped: "Stopped",
+};
+
+export function statusHtml(status: RunStatus): Markup {
+  return markup`<span class="tag is-${status}">${STATUS_NAMES[status]}</span>`;
+}
+
+/** Where an unfinished run stands. */
+export function standingOf(status: RunStatus, place: number | null): string {
+  return place === null ? STATUS_NAMES[status] : `Number ${place} in line`;
+}
+
+export function stepHtml(event: RunEvent): Content {
+  const text = describe(event);
+  const failed = "error" in event && event.error !== null;
+  const content = event.type === "read" && !failed ? link(event.url, text) : text;
+  return text !== null && markup`<li class="is-${failed ? "fault" : event.type}">${content}</li>`;
+}
+
+export function promptHtml({ id, text, items, options, freeText }: EventOf<"prompt">, canSteer: boolean): Markup {
+  const form = (fields: Content): Markup =>
+    markup`<form class="line" method="post"><input type="hidden" name="action" value="reply"><input type="hidden" name="prompt" value="${id}">${fields}</form>`;
+  const answers = [
+    form(options.map((option) => markup`<button class="primary" name="answer" value="${option}">${option}</button>`)),
+    freeText &&
+      form(
+        markup`<input name="answer" dir="auto" maxlength="600" aria-label="${freeText} in your own words" placeholder="In your own words" required><button>${freeText}</button>`,
+      ),
+  ];
+  return markup`<div class="prompt"><p dir="auto"><strong>${text}</strong></p>
+${items.length > 0 && markup`<ol>${items.map((item) => markup`<li dir="auto">${item}</li>`)}</ol>`}
+${canSteer && answers}</div>`;
+}
+
+/** The checked answer, shown while the rest of the brief is written. */
+export function answerHtml({ answer }: Summary): Content {
+  const lines = answer.map(({ text, label, quoted, sources }) => {
+    const names = sources.map(({ name, url }) => link(url, name));
+    return markup`<p dir="auto">${label && markup`<span class="tag">${label}</span> `}${quoted ? markup`<q>${text}</q>` : text} <small>${joined(names, ", ")}</small></p>`;
+  });
+  return lines.length > 0 && markup`<div class="early"><h2>The answer so far</h2>${lines}</div>`;
+}
