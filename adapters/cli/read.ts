@@ -1,0 +1,47 @@
+import { Keyv } from "keyv";
+import { textOf, type Document } from "../../src/evidence/document.ts";
+import { createReader } from "../../src/sources/reader.ts";
+import { createParser } from "../../src/sources/readers/parser.ts";
+import { limiter } from "../../src/support/async.ts";
+import { FootnoteError } from "../../src/support/errors.ts";
+import { localSettings, readLocalFile } from "./local.ts";
+import { EXIT, print, printError, printJson, remark, type ExitStatus } from "./terminal.ts";
+
+const AT_ONCE = 4;
+
+/** Prints each input in the order given. One that cannot be read does not stop the rest, but makes the status 1. */
+export async function read(inputs: readonly string[], { json }: { json?: boolean }): Promise<ExitStatus> {
+  const { FOOTNOTE_ALLOW_HOSTS: allowHosts } = localSettings();
+  const parser = createParser();
+  const reader = createReader({ parser, allowHosts, cache: new Keyv(), cacheMs: 0 });
+  const inTurn = limiter(AT_ONCE);
+
+  async function readOne(input: string): Promise<Document | FootnoteError> {
+    try {
+      if (!/^[a-z][a-z\d+.-]+:\/\//i.test(input)) return await reader.file(await readLocalFile(input));
+      return (await reader.page(input, { signal: new AbortController().signal, fresh: true })).document;
+    } catch (error) {
+      if (error instanceof FootnoteError) return error;
+      throw error;
+    }
+  }
+
+  let status: ExitStatus = EXIT.done;
+  try {
+    for (const [input, reading] of inputs.map((given) => [given, inTurn(() => readOne(given))] as const)) {
+      const result = await reading;
+      if (result instanceof FootnoteError) {
+        status = EXIT.failed;
+        if (json) printJson({ input, error: result.message });
+        else printError(`${input}: ${result.message}`);
+        continue;
+      }
+      if (json) printJson({ input, title: result.title, published: result.published, text: textOf(result) });
+      else print(`${result.title}\n${input} · ${result.published ?? "undated"}\n\n${textOf(result)}\n`);
+      if (result.unread) remark(`${input} was read in part: ${result.unread}.`);
+    }
+  } finally {
+    await Promise.all([reader.close(), parser.close()]);
+  }
+  return status;
+}

@@ -1,0 +1,144 @@
+import { randomUUID } from "node:crypto";
+import { Keyv } from "keyv";
+import {
+  crmConfigOf,
+  hostedConfigOf,
+  modelServerOf,
+  searchConfigOf,
+  slackConfigOf,
+  storeConfigOf,
+  termsOf,
+} from "../../../src/app/configs.ts";
+import type { Settings } from "../../../src/app/settings.ts";
+import { createModels } from "../../../src/models/models.ts";
+import { ROLES } from "../../../src/models/types.ts";
+import { checker } from "../../../src/research/agents/checker.ts";
+import { joined, tagged } from "../../../src/research/agents/prompt.ts";
+import { openLibrary } from "../../../src/sources/library.ts";
+import { createProviders } from "../../../src/sources/providers/choose.ts";
+import { createParser } from "../../../src/sources/readers/parser.ts";
+import type { SearchProvider } from "../../../src/sources/types.ts";
+import { exclusively, openDatabase } from "../../../src/store/database.ts";
+import { FootnoteError, messageOf } from "../../../src/support/errors.ts";
+
+import { counted } from "../../../src/support/text.ts";
+import { fault, fine, note, SILENT_LOG, type Finding } from "./findings.ts";
+
+const TRIAL_PROMPT = joined(
+  tagged("passages", "[P1] The bridge opened in May."),
+  tagged("sentences", "1. (fact; cites P1) The bridge opened in May."),
+);
+const TRIAL_QUERY = "tidal power";
+const SEARCH_DEADLINE_MS = 30_000;
+const MOST_SKIPPED_SHOWN = 10;
+
+/** One small paid call for each model in use, by the same path as a run's. */
+export async function checkModels(settings: Settings): Promise<Finding[]> {
+  const [server, byRole] = [modelServerOf(settings), termsOf(settings).models];
+  if (!server || !byRole)
+    return [note("No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so briefs will quote their sources.")];
+  const models = createModels({ ...server, exportTraces: false });
+  const findings: Finding[] = [];
+  for (const model of new Set(Object.values(byRole))) {
+    const roles = ROLES.filter((role) => byRole[role] === model);
+    const name = roles.length === ROLES.length ? model : `${model} (${roles.join(", ")})`;
+    try {
+      const signal = new AbortController().signal;
+      await models.ask(checker(1), TRIAL_PROMPT, { runId: randomUUID(), model, meter: (_, send) => send(signal) });
+      findings.push(fine(`${name} answers with structured output.`));
+    } catch (error) {
+      // The key and the server are the same for every role, so their fault is said once.
+      if (error instanceof FootnoteError && ["key_rejected", "unavailable"].includes(error.code))
+        return [...findings, fault(error.message)];
+      const own = model === settings.OPENAI_MODEL ? [] : roles.map((role) => `FOOTNOTE_${role.toUpperCase()}_MODEL`);
+      findings.push(fault(`${name}: ${messageOf(error)}${own.length > 0 ? ` It is set by ${own.join(", ")}.` : ""}`));
+    }
+  }
+  await models.close();
+  return findings;
+}
+
+export async function checkSearch(settings: Settings): Promise<Finding[]> {
+  const parser = createParser();
+  try {
+    const { providers, notice } = createProviders(searchConfigOf(settings), { parser, cache: new Keyv(), cacheMs: 0 });
+    if (providers.length === 0) return [note("Web search is off, so only documents will be read.")];
+    return [...(notice ? [note(notice)] : []), ...(await Promise.all(providers.map(trySearch)))];
+  } finally {
+    await parser.close();
+  }
+}
+
+async function trySearch(provider: SearchProvider): Promise<Finding> {
+  const signal = AbortSignal.timeout(SEARCH_DEADLINE_MS);
+  const options = { signal, limit: 3, sites: [], exclude: [], since: null, language: "en", withText: false };
+  try {
+    const { hits } = await provider.search(TRIAL_QUERY, { ...options, fresh: true });
+    const text = `${provider.name} answers, with ${counted(hits.length, "result")} for "${TRIAL_QUERY}".`;
+    return hits.length > 0 ? fine(text) : note(text);
+  } catch (error) {
+    if (!signal.aborted) return fault(messageOf(error));
+    return fault(
+      `${provider.name} gave no answer in ${SEARCH_DEADLINE_MS / 1000} s: check its address and the network.`,
+    );
+  }
+}
+
+export async function checkHostedAgent(settings: Settings): Promise<Finding[]> {
+  const hosted = hostedConfigOf(settings);
+  return hosted ? [note(`${hosted.name} has its key. It is not tried, because that would start a paid job.`)] : [];
+}
+
+export async function checkSlack(settings: Settings): Promise<Finding[]> {
+  const config = slackConfigOf(settings);
+  return config ? (await import("../../slack/diagnose.ts")).diagnoseSlack(config) : [];
+}
+
+export async function checkDiscord({ DISCORD_TOKEN: token, DISCORD_API_URL: apiUrl }: Settings): Promise<Finding[]> {
+  return token ? (await import("../../discord/diagnose.ts")).diagnoseDiscord({ token, apiUrl }) : [];
+}
+
+export async function checkCrm(settings: Settings): Promise<Finding[]> {
+  const config = crmConfigOf(settings);
+  if (!config) return [];
+  const findings = await (await import("../../../src/runs/export/diagnose.ts")).diagnoseCrm(config);
+  if (settings.FOOTNOTE_CRM_USERS.length > 0) return findings;
+  return [...findings, note("Nobody may confirm an export yet: name them in FOOTNOTE_CRM_USERS.")];
+}
+
+export async function checkDatabase(settings: Settings): Promise<Finding[]> {
+  const store = storeConfigOf(settings);
+  const name = store.databaseUrl ? "PostgreSQL" : `SQLite in ${store.dataDir}`;
+  const db = await openDatabase(store);
+  try {
+    // Taking the lock is a write that changes nothing.
+    await exclusively(db, async () => undefined);
+    return [fine(`${name} can be read and written.`)];
+  } catch (error) {
+    const setting = store.databaseUrl ? "the rights of the user in DATABASE_URL" : "FOOTNOTE_DATA_DIR";
+    return [fault(`${name} cannot be written (${messageOf(error)}): check ${setting}.`)];
+  } finally {
+    await db.destroy();
+  }
+}
+
+export async function checkLibrary(settings: Settings): Promise<Finding[]> {
+  const { FOOTNOTE_DOCS_DIR: folder, FOOTNOTE_DATA_DIR: dataDir } = settings;
+  if (!folder) return [];
+  const parser = createParser();
+  const library = openLibrary({ folder, dataDir, parser, log: SILENT_LOG });
+  try {
+    const { documents, skipped } = await library.refresh();
+    const unshown = skipped.length - MOST_SKIPPED_SHOWN;
+    return [
+      documents > 0
+        ? fine(`${counted(documents, "document")} in ${folder} can be searched.`)
+        : fault(`${folder} holds no document that can be read: add some, or correct FOOTNOTE_DOCS_DIR.`),
+      ...skipped.slice(0, MOST_SKIPPED_SHOWN).map(({ name, reason }) => note(`Skipped ${name}: ${reason}`)),
+      ...(unshown > 0 ? [note(`Skipped ${counted(unshown, "more file")}.`)] : []),
+    ];
+  } finally {
+    await library.close();
+    await parser.close();
+  }
+}

@@ -1,0 +1,96 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { checkModels } from "../../../../adapters/cli/setup/checks.ts";
+import { parseSettings } from "../../../../src/app/settings.ts";
+import { startDiscord } from "../../../stand-ins/discord/driver.ts";
+import { listen } from "../../../stand-ins/http.ts";
+import { startSearch } from "../../../stand-ins/search.ts";
+import { startSlack } from "../../../stand-ins/slack/driver.ts";
+import { testWorld } from "../../../support/app.ts";
+import { runCommand } from "../../../support/command.ts";
+
+async function setUp() {
+  const [world, slack, discord] = await Promise.all([testWorld(), startSlack(), startDiscord()]);
+  onTestFinished(() => slack.close());
+  onTestFinished(() => discord.close());
+  const docs = join(world.folder, "docs");
+  mkdirSync(docs);
+  writeFileSync(join(docs, "memo.txt"), "The barrage is inspected every spring.");
+  return { world, slack, discord, env: { ...world.env, ...slack.env, ...discord.env, FOOTNOTE_DOCS_DIR: docs } };
+}
+
+describe("footnote doctor", () => {
+  it("tries every part, and each model once", async () => {
+    const { world, env } = await setUp();
+    const { status, stdout } = await runCommand(
+      ["doctor"],
+      { ...env, FOOTNOTE_ANALYST_MODEL: "large-model" },
+      world.folder,
+    );
+    for (const words of [
+      "SQLite in",
+      "large-model (analyst) answers",
+      "searxng answers",
+      "every scope",
+      "every permission",
+      "prints a PDF",
+      "1 document in",
+      "No faults",
+    ])
+      expect(stdout).toContain(words);
+    expect(status).toBe(0);
+    expect(world.model.calls.map(({ model }) => model)).toEqual(["gpt-5.4-mini", "large-model"]);
+    expect(world.search.calls).toHaveLength(1);
+  });
+
+  it("names the fix for every fault, and fails", async () => {
+    const { world, slack, env } = await setUp();
+    const search = await startSearch(world.web, { searxngJson: false });
+    onTestFinished(() => search.close());
+    slack.state.scopes.delete("files:write");
+    const { status, stdout } = await runCommand(
+      ["doctor"],
+      {
+        ...env,
+        ...search.env.searxng,
+        DATABASE_URL: `postgres://footnote:a-long-password@${await closedPort()}/footnote`,
+        FOOTNOTE_CRM_URL: `http://${await closedPort()}/mcp`,
+        OPENAI_API_KEY: "sk-a-mistyped-key",
+        DISCORD_TOKEN: "a-mistyped-token",
+        PUPPETEER_EXECUTABLE_PATH: join(world.folder, "no-browser"),
+        FOOTNOTE_DOCS_DIR: join(world.folder, "no-folder"),
+      },
+      world.folder,
+    );
+    const fixes = [
+      "DATABASE_URL",
+      "OPENAI_API_KEY",
+      "search.formats",
+      "files:write",
+      "DISCORD_TOKEN",
+      "PUPPETEER_EXECUTABLE_PATH",
+      "no-folder",
+      "FOOTNOTE_CRM_URL",
+    ];
+    expect(stdout.match(/FAULT.*/g)).toEqual(fixes.map((fix) => expect.stringContaining(fix)));
+    expect(stdout).not.toMatch(/mistyped|a-long-password/);
+    expect(status).toBe(1);
+  });
+
+  it("names the setting of a role whose model gives no structured output", async () => {
+    const world = await testWorld();
+    world.model.script(() => (world.model.calls.at(-1)?.model === "chatty" ? "Happy to help!" : undefined));
+    expect(await checkModels(parseSettings({ ...world.env, FOOTNOTE_JUDGE_MODEL: "chatty" }))).toMatchObject([
+      { ok: true },
+      { ok: false, text: expect.stringContaining("FOOTNOTE_JUDGE_MODEL") },
+    ]);
+  });
+});
+
+/** An address on which a server of this test's own has just stopped listening. */
+async function closedPort() {
+  const server = await listen(() => undefined);
+  await server.close();
+  return new URL(server.url).host;
+}
