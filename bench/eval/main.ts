@@ -1,0 +1,47 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { DEPTHS, type Depth } from "../../src/research/request.ts";
+import { FootnoteError } from "../../src/support/errors.ts";
+import { printTable } from "../table.ts";
+import { evaluateClaims } from "./claims.ts";
+import { evaluatePages } from "./pages.ts";
+import type { Row } from "./rows.ts";
+import { evaluateRuns } from "./runs.ts";
+
+interface Options {
+  only?: "claims" | "pages" | "runs";
+  limit?: number;
+  depth: Depth;
+}
+
+async function evaluate(dataDir: string | undefined, { only, limit, depth }: Options): Promise<Row[]> {
+  if (dataDir === undefined && only && only !== "runs") {
+    throw new FootnoteError("invalid", `--only ${only} needs a data folder: npm run eval -- <folder> --only ${only}`);
+  }
+  const wanted = (part: Options["only"]): boolean => (only ?? part) === part;
+  return [
+    ...(dataDir !== undefined && wanted("claims") ? await evaluateClaims(dataDir) : []),
+    ...(dataDir !== undefined && wanted("pages") ? await evaluatePages(dataDir) : []),
+    ...(wanted("runs") ? await evaluateRuns(dataDir, depth, limit) : []),
+  ];
+}
+
+function parseLimit(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
+  return Number(text);
+}
+
+const program = new Command("npm run eval --")
+  .description("Measures Footnote. Whole runs use the model in your settings, at your cost, or else quotes mode.")
+  .argument("[folder]", "holds claims.jsonl, pages.jsonl and qa/; without it, Footnote's own twenty questions are run")
+  .addOption(new Option("--only <part>", "measure one part").choices(["claims", "pages", "runs"]))
+  .addOption(new Option("--depth <depth>", "of the whole runs").choices(DEPTHS).default("standard"))
+  .option("--limit <count>", "run at most this many questions", parseLimit)
+  .parse();
+
+try {
+  const rows = await evaluate(program.args[0], program.opts<Options>());
+  printTable([["Measure", "Value"], ...rows.map(({ measure, value }) => [measure, value])]);
+} catch (error) {
+  if (!(error instanceof FootnoteError)) throw error;
+  program.error(error.message, { exitCode: 2 });
+}

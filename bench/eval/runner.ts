@@ -1,0 +1,65 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openApp } from "../../src/app/app.ts";
+import { parseSettings, readEnvironment, type Environment } from "../../src/app/settings.ts";
+import type { Brief } from "../../src/research/brief.ts";
+import type { RequestInput } from "../../src/research/request.ts";
+import type { Runs } from "../../src/runs/types.ts";
+import { all, limiter } from "../../src/support/async.ts";
+
+/** A run's brief, or why there is none. */
+export type Outcome = Brief | "crashed" | "hung";
+
+/** Only these are taken from the host's settings: an evaluation must not search its providers or touch its database. */
+const MODEL_SETTING = /^(OPENAI_|FOOTNOTE_(\w*MODEL|EVIDENCE_CHARS|RUN_MAX_))/;
+/** How long after its own time limit a run counts as hung. */
+const GRACE_SECONDS = 120;
+const ASKER = { surface: "cli", workspace: "eval", channel: "eval", userId: "eval", name: "eval" };
+
+/** Puts each request through the whole product, in a data folder of its own. The outcomes are in the same order. */
+export async function runAll(requests: readonly RequestInput[], search: Environment): Promise<Outcome[]> {
+  const dataDir = await mkdtemp(join(tmpdir(), "footnote-eval-"));
+  const model = Object.entries(readEnvironment(process.cwd(), process.env)).filter(([name]) =>
+    MODEL_SETTING.test(name),
+  );
+  const settings = parseSettings({
+    ...Object.fromEntries(model),
+    ...search,
+    FOOTNOTE_DATA_DIR: dataDir,
+    LOG_LEVEL: "error",
+  });
+  const app = await openApp(settings, { lane: "eval", pdf: false });
+  // A local model serves one request at a time, and runs would use up their time waiting.
+  const limit = limiter(settings.OPENAI_BASE_URL ? 1 : 4);
+  const patienceMs = (settings.FOOTNOTE_RUN_MAX_SECONDS + GRACE_SECONDS) * 1000;
+  let done = 0;
+  try {
+    app.work();
+    return await all(
+      requests.map((request, index) =>
+        limit(async () => {
+          const outcome = await runOne(app.runs, `eval ${index}`, request, patienceMs);
+          done += 1;
+          if (process.stderr.isTTY) process.stderr.write(`Run ${done} of ${requests.length}\r`);
+          return outcome;
+        }),
+      ),
+    );
+  } finally {
+    await app.close();
+    await rm(dataDir, { recursive: true, force: true });
+  }
+}
+
+async function runOne(runs: Runs, key: string, request: RequestInput, patienceMs: number): Promise<Outcome> {
+  const { run } = await runs.submit({ key, request, asker: ASKER });
+  for await (const event of runs.follow(run.id, { signal: AbortSignal.timeout(patienceMs) })) {
+    if (event.type !== "finished") continue;
+    const brief = await runs.brief(run.id);
+    if (!brief) console.error(`"${request.question}" failed: ${event.reason}`);
+    return brief ?? "crashed";
+  }
+  await runs.stop(run.id, ASKER.name);
+  return "hung";
+}
