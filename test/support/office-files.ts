@@ -25,7 +25,7 @@ function contentTypes(parts: [path: string, type: string][]) {
 }
 
 /** A string is the next line of 11-point text. An object is placed where it says, in points from the bottom left. */
-export type PdfLine = string | { text: string; size?: number; x?: number; y?: number };
+export type PdfLine = string | { text: string; size?: number; x?: number; y?: number; bold?: boolean };
 
 /** A PDF in Helvetica, so Latin-1 only. A page with no lines holds a picture, as a scan does. */
 export function buildPdf(
@@ -39,7 +39,7 @@ export function buildPdf(
       const line = typeof each === "string" ? { text: each } : each;
       const size = line.size ?? 11;
       y = line.y ?? y - size * 1.3;
-      return `BT /F1 ${size} Tf ${line.x ?? 60} ${y} Td ${literal(line.text)} Tj ET`;
+      return `BT /F${line.bold ? 2 : 1} ${size} Tf ${line.x ?? 60} ${y} Td ${literal(line.text)} Tj ET`;
     });
     return shown.join("\n") || "595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI";
   };
@@ -52,7 +52,7 @@ export function buildPdf(
     ...pages
       .map(drawn)
       .flatMap((content, index) => [
-        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F1 3 0 R >> >> /Contents ${6 + index * 2} 0 R >>`,
+        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F1 3 0 R /F2 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >> >> >> /Contents ${6 + index * 2} 0 R >>`,
         `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
       ]),
   ];

@@ -6,18 +6,26 @@ export interface Item {
   transform: number[];
   width: number;
   height: number;
+  fontName: string;
 }
 
-/** Text on one baseline. Lengths are in points. */
-export interface Line {
+/** Text with no wide gap in it. Lengths are in points. */
+export interface Cell {
   text: string;
   left: number;
   right: number;
-  y: number;
-  size: number;
 }
 
-interface Piece extends Line {
+/** Text on one baseline. */
+export interface Line extends Cell {
+  y: number;
+  size: number;
+  /** That of its end, since a row's label may be bold. */
+  font: string;
+  cells: Cell[];
+}
+
+interface Piece extends Omit<Line, "cells"> {
   spaceBefore: boolean;
 }
 
@@ -49,7 +57,7 @@ const RIGHT_TO_LEFT = /[\u0590-\u065F\u066E-\u06EF\uFB1D-\uFDFF\uFE70-\uFEFC]/g;
 export function linesOf(items: readonly Item[]): Line[] {
   const lines: Piece[][] = [];
   let spaceBefore = false;
-  for (const { str, transform, width, height: size } of items) {
+  for (const { str, transform, width, height: size, fontName: font } of items) {
     // Fonts share a glyph between 人 and the radical ⼈, and a PDF often names the radical, which no search finds.
     const text = str.replace(/[\u2F00-\u2FDF]/g, (radical) => radical.normalize("NFKC"));
     if (!text.trim()) {
@@ -60,7 +68,7 @@ export function linesOf(items: readonly Item[]): Line[] {
     const [a = 1, b = 0, , , x = 0, up = 0] = transform;
     const [cos, sin] = [a / Math.hypot(a, b), b / Math.hypot(a, b)];
     const [left, y] = [x * cos + up * sin, up * cos - x * sin];
-    const piece = { text, left, right: left + width, y, size, spaceBefore };
+    const piece = { text, left, right: left + width, y, size, font, spaceBefore };
     const last = lines.at(-1)?.at(-1);
     if (last && Math.abs(last.y - y) < Math.max(last.size, size) * SAME_LINE) lines.at(-1)?.push(piece);
     else lines.push([piece]);
@@ -68,16 +76,33 @@ export function linesOf(items: readonly Item[]): Line[] {
   }
   return lines.map((pieces) => {
     const longest = pieces.reduce((best, piece) => (piece.text.length > best.text.length ? piece : best));
+    const cells = cellsOf(inReadingOrder(pieces));
     return {
-      text: inReadingOrder(pieces)
-        .map((piece, index, all) => between(all[index - 1], piece) + piece.text)
-        .join(""),
+      text: cells.map((cell) => cell.text).join(CELL_SEPARATOR),
       left: Math.min(...pieces.map((piece) => piece.left)),
       right: Math.max(...pieces.map((piece) => piece.right)),
       y: longest.y,
       size: longest.size,
+      font: (pieces.at(-1) ?? longest).font,
+      cells,
     };
   });
+}
+
+function cellsOf(pieces: readonly Piece[]): Cell[] {
+  const cells: Cell[] = [];
+  for (const [index, piece] of pieces.entries()) {
+    const { text, left, right } = piece;
+    const [cell, gap] = [cells.at(-1), between(pieces[index - 1], piece)];
+    if (!cell || gap === CELL_SEPARATOR) {
+      cells.push({ text, left, right });
+      continue;
+    }
+    cell.text += gap + text;
+    cell.left = Math.min(cell.left, left);
+    cell.right = Math.max(cell.right, right);
+  }
+  return cells;
 }
 
 /** Arabic and Hebrew are often drawn from the left, a glyph at a time. Latin words and figures keep their order. */
@@ -114,7 +139,7 @@ export function paragraphsOf(lines: readonly Line[]): string {
     lines.map((line) => line.text),
     (_above, _line, index) => {
       const [above, line, drop = 0] = [lines[index - 1], lines[index], drops[index]];
-      if (!above || !line || startsItem(line.text) || (above.text + line.text).includes(CELL_SEPARATOR)) return false;
+      if (!above || !line || startsItem(line.text) || above.cells.length + line.cells.length > 2) return false;
       if (Math.max(above.size / line.size, line.size / above.size) > LARGER || drop > MAX_LEADING) return false;
       // Also from the foot of one column to the head of the next.
       if (/[\p{L},-]$/u.test(above.text) && /^\p{Ll}/u.test(line.text)) return true;

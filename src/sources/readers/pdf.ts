@@ -9,6 +9,7 @@ import { checkLength, oneLine, type Content, type Part } from "./content.ts";
 import { dayOfField } from "./dates.ts";
 import { MAX_PDF_PAGES } from "./limits.ts";
 import { headlineOf, linesOf, paragraphsOf } from "./pdf-layout.ts";
+import { withColumnNames } from "./pdf-tables.ts";
 
 const Info = z.object({
   Title: z.string().catch(""),
@@ -60,7 +61,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
       const fields = info.IsAcroFormPresent ? filledFields(await page.getAnnotations()) : [];
       page.cleanup();
       if (number === 1) headline = headlineOf(lines);
-      const text = [paragraphsOf(lines), ...fields].join("\n");
+      const text = [paragraphsOf(withColumnNames(lines)), ...fields].join("\n");
       checkLength((chars += text.length));
       parts.push({ text, locator: `page ${number}` });
     }

@@ -1,5 +1,5 @@
 import { checkLength, oneLine, type Part } from "./content.ts";
-import { columnNames, isFigure, looksLikeHeader, rowText } from "./table.ts";
+import { columnNames, isFigure, isNoValue, looksLikeHeader, rowText } from "./table.ts";
 
 export interface Row {
   /** As a spreadsheet program shows it, counting title rows and empty ones. */
@@ -9,7 +9,6 @@ export interface Row {
 
 /** Titles and notes above a table take a few rows; looking further would mistake data for the header. */
 const HEADER_SEARCH_ROWS = 30;
-const NO_VALUE = /^(n\/?a|null|none|nan|tb[cd]|unknown|#.*|\W+)$/i;
 
 /** A part for each row that holds anything. Rows under a header carry its column names. */
 export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[] {
@@ -63,7 +62,7 @@ function isFactSheet(rows: readonly Row[]): boolean {
     const mayBeHeader = !above || filled(above) < 2 || isAfterGap(row, above);
     return mayBeHeader ? [] : (row.cells.filter(Boolean)[1] ?? []);
   });
-  const words = values.filter((value) => !/\d/.test(value) && !NO_VALUE.test(value));
+  const words = values.filter((value) => !/\d/.test(value) && !isNoValue(value));
   return values.some(isFigure) && words.length >= Math.max(1, values.length / 3);
 }
 
@@ -76,7 +75,7 @@ function sharesValue(row: Row, others: readonly (Row | undefined)[]): boolean {
 function startsTable(row: Row, above: Row | undefined, below: Row | undefined): boolean {
   if (!above || !below || !(isAfterGap(row, above) || filled(above) === 1)) return false;
   const names = row.cells.filter(Boolean);
-  if (names.length < 2 || !looksLikeHeader(names) || names.some((name) => NO_VALUE.test(name))) return false;
+  if (names.length < 2 || !looksLikeHeader(names) || names.some(isNoValue)) return false;
   // One number among names is an amount that happens to look like a year.
   if (names.filter((name) => /^\d+$/.test(name)).length === 1) return false;
   return (

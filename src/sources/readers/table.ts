@@ -34,6 +34,11 @@ export function isFigure(cell: string): boolean {
   return /\d/.test(cell) && /^([A-Z]{3} )?\P{L}+([A-Z]{3})?$/u.test(cell) && !/^(19|20)\d\d$/.test(cell);
 }
 
+/** What stands in a cell in place of a value. */
+export function isNoValue(cell: string): boolean {
+  return /^(n\/?a|null|none|nan|tb[cd]|unknown|#.*|\W+)$/i.test(cell);
+}
+
 /** A header holds names, or a series of dates or ranges, or numbers its months or weeks from 1. */
 export function looksLikeHeader(cells: readonly string[]): boolean {
   const figures = cells.filter(isFigure);
