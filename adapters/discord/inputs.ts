@@ -9,6 +9,7 @@ import {
 import type { APIAttachment, APIChatInputApplicationCommandInteractionData, APIInteraction, APIUser } from "discord.js";
 import { z } from "zod";
 import type { Attachment, Input, Person, Place, Recipient } from "../../src/chat/platform.ts";
+import { DIRECT_WORKSPACE } from "../../src/runs/types.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { FILE_OPTIONS } from "./commands.ts";
 import { actionOf, readModal } from "./components.ts";
@@ -100,7 +101,7 @@ export interface Channel {
 
 /** A forum post is a thread too. The parent of any other channel is only its category. */
 export function placeOf(guildId: string | undefined, userId: string, { id, type, parentId }: Channel): Place {
-  const workspace = guildId ?? `dm:${userId}`;
+  const workspace = guildId ?? DIRECT_WORKSPACE + userId;
   if (!parentId || !Constants.ThreadChannelTypes.some((each) => each === type)) {
     return { workspace, channel: id, thread: null };
   }

@@ -1,6 +1,6 @@
 import { Routes, type Client } from "discord.js";
 import { z } from "zod";
-import type { Attachment, Place } from "../../src/chat/platform.ts";
+import type { Attachment, Place, Turn } from "../../src/chat/platform.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { typed } from "./inputs.ts";
@@ -12,23 +12,19 @@ const DOWNLOAD_TIMEOUT_MS = 60_000;
 
 const Said = z.object({
   content: z.string(),
-  author: z.object({ username: z.string(), global_name: z.string().nullish() }),
+  author: z.object({ id: z.string(), username: z.string(), global_name: z.string().nullish() }),
 });
 const THREAD_STARTER = 21;
 const History = z.array(Said.extend({ type: z.number(), referenced_message: Said.nullish() }));
 
 /** Without the Message Content intent, what people said to each other comes back empty, and is left out. */
-export async function conversation(
-  client: Client,
-  place: Place,
-  beforeId: string,
-): Promise<{ author: string; text: string }[]> {
+export async function conversation(client: Client, place: Place, beforeId: string): Promise<Turn[]> {
   const query = new URLSearchParams({ before: beforeId, limit: String(CONVERSATION_MESSAGES) });
   const history = History.parse(await client.rest.get(Routes.channelMessages(channelOf(place)), { query }));
   return history.toReversed().flatMap((entry) => {
     const { author, content } = (entry.type === THREAD_STARTER && entry.referenced_message) || entry;
     const text = typed(content, client.user?.id ?? "");
-    return text ? [{ author: author.global_name ?? author.username, text }] : [];
+    return text ? [{ author: author.global_name ?? author.username, text, ours: author.id === client.user?.id }] : [];
   });
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Message, Place, Platform } from "../../src/chat/platform.ts";
+import { PlatformError, type Message, type Place, type Platform } from "../../src/chat/platform.ts";
 import type { Api } from "./api.ts";
-import { isKind } from "./errors.ts";
+import { isKind, slackCode } from "./errors.ts";
 import { render, usersIn, type Rendered } from "./format.ts";
 
 const User = z.object({
@@ -40,6 +40,8 @@ const MembersReply = z.object({
 });
 
 const MAX_NAMES = 5000;
+const NOT_INVITED =
+  "Footnote cannot see that channel: add it there with /invite @Footnote, or choose another recipient.";
 
 export interface Directory extends Pick<Platform, "mayPost" | "openDirect" | "profile"> {
   /** Keeps the handle that came with a payload, for when the name cannot be looked up. */
@@ -126,6 +128,9 @@ export function createDirectory(api: Api): Directory {
         return !sender.is_restricted && belongs(await lookUp(recipient.user), workspace);
       } catch (error) {
         if (isKind(error, "retry")) throw error;
+        // Slack says this of any private channel without the bot, whether or not the sender is in it.
+        if (slackCode(error) === "channel_not_found")
+          throw new PlatformError("unreachable", NOT_INVITED, { cause: error });
         return false;
       }
     },

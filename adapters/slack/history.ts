@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Place } from "../../src/chat/platform.ts";
+import type { Place, Turn } from "../../src/chat/platform.ts";
 import type { Api } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { isKind } from "./errors.ts";
@@ -44,7 +44,7 @@ export async function readConversation(
   { api, directory, botUserId }: { api: Api; directory: Directory; botUserId: string },
   place: Place,
   beforeId: string,
-): Promise<{ author: string; text: string }[]> {
+): Promise<Turn[]> {
   const messages: StoredMessage[] = [];
   try {
     for await (const message of readMessages(api, place, { latest: beforeId })) {
@@ -61,7 +61,7 @@ export async function readConversation(
   const said = [];
   for (const { user, username, bot_profile, text } of messages) {
     const author = bot_profile?.name ?? (user ? await directory.nameOf(user) : (username ?? "unknown"));
-    said.push({ author, text: fromMrkdwn(text, botUserId) });
+    said.push({ author, text: fromMrkdwn(text, botUserId), ours: user === botUserId });
   }
   return said;
 }

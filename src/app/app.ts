@@ -117,6 +117,7 @@ export async function openApp(
         redact,
         lane,
         slots,
+        daily,
         means,
         printer,
         crm: crmConfigOf(settings),

@@ -2,10 +2,10 @@ import { MAX_FILES, type Depth, type RequestInput } from "../research/request.ts
 import type { Run } from "../runs/types.ts";
 import { MAX_FILE_BYTES } from "../sources/readers/limits.ts";
 import { FootnoteError } from "../support/errors.ts";
-import { checkChannel, checkPerson } from "./access.ts";
-import { addDelivery, getDelivery, nameOf, type ThreadJob } from "./deliveries.ts";
+import { checkChannel, checkPerson, isOpenTo } from "./access.ts";
+import { addDelivery, getDelivery, nameOf, placesOf, type ThreadJob } from "./deliveries.ts";
 import type { Desk } from "./desk.ts";
-import type { Attachment, Origin, TypedOptions } from "./platform.ts";
+import type { Attachment, Origin, Place, TypedOptions } from "./platform.ts";
 import { parseSchedule, type Schedule } from "./schedule.ts";
 import { addWatch } from "./watches.ts";
 
@@ -58,7 +58,8 @@ export async function submit(desk: Desk, origin: Origin, asking: Asking): Promis
   const id = nameOf(key);
   // A Discord DM has no server of its own: what continues a server's brief there counts against that server.
   const owner = { workspace: parent?.asker.workspace ?? origin.place.workspace, userId: person.id };
-  const request = { ...asking.request, parentId: parent?.id, interactive: !schedule };
+  const sharedOnly = parent !== undefined && !(await seesAllOf(desk, parent, origin, place));
+  const request = { ...asking.request, parentId: parent?.id, sharedOnly, interactive: !schedule };
   const { run, created } = await desk.runs.submit({
     key,
     request,
@@ -75,6 +76,11 @@ export async function submit(desk: Desk, origin: Origin, asking: Asking): Promis
   });
   if (created) desk.dispatch(id, origin);
   return { run, repeat: !created && (await isRepeat(desk, origin, id)) };
+}
+
+/** Whether an answer given here may draw on all that a run read. Its asker is alone in their own DM. */
+async function seesAllOf({ db }: Desk, run: Run, { person, direct }: Origin, here: Place): Promise<boolean> {
+  return (direct && run.asker.userId === person.id) || isOpenTo(here, (await placesOf(db, [run.id])).get(run.id));
 }
 
 /** Whether this act has already made a run of its own. */

@@ -54,8 +54,9 @@ async function stop({ desk, origin: { person }, run }: Press): Promise<Reply> {
   if (person.id !== run.asker.userId && !(await isAdmin(desk, run.asker.workspace, person.id))) {
     return saying("Only ", { user: run.asker.userId }, " or an admin can stop this run.");
   }
-  await desk.runs.stop(run.id, person.name);
-  return null;
+  const stopping = await desk.runs.stop(run.id, person.name);
+  // A run that waits for an answer needs a worker to put its evidence away, and all of them may be busy.
+  return stopping && run.status === "waiting" ? saying("Stopping. Nothing more will be spent on this run.") : null;
 }
 
 async function answer({ desk, origin, delivery, run, details: [seq, option], form }: Press): Promise<Reply> {
@@ -83,7 +84,10 @@ function deeper(pressed: Press): Promise<Reply> {
 
 function salvage(pressed: Press): Promise<Reply> {
   const request = { ...pressed.run.request, kind: "salvage", count: null } as const;
-  return continueOnce(pressed, "salvage", { request, place: pressed.thread });
+  const { job } = pressed.delivery;
+  // A brief is sent in the name of whoever asks for it, so only its asker's press sends it on.
+  const to = job.type === "thread" && job.owner.userId === pressed.origin.person.id ? job.to : null;
+  return continueOnce(pressed, "salvage", { request, place: pressed.thread, to });
 }
 
 /** Two presses make one run, unless that one came to nothing. */

@@ -110,16 +110,16 @@ export async function deliveriesIn(db: Db, surface: string, place: Place, messag
   return (await matching.execute()).map(deliveryOf);
 }
 
-/** Where each of these runs was asked. */
+/** Where each of these runs was answered: where it was asked, or else in its asker's DM. */
 export async function placesOf(db: Db, runIds: string[]): Promise<Map<string | null, Place>> {
   if (runIds.length === 0) return new Map();
   const rows = await db.selectFrom("deliveries").selectAll().where("run_id", "in", runIds).execute();
   return new Map(
-    rows
-      .map(deliveryOf)
-      .flatMap(({ runId, job }) =>
-        job.type === "thread" || job.type === "update" ? [[runId, job.place] as const] : [],
-      ),
+    rows.map(deliveryOf).flatMap(({ runId, job, route }) => {
+      if (job.type !== "thread" && job.type !== "update") return [];
+      const place = route.diverted ? route.root : job.place;
+      return place ? [[runId, place] as const] : [];
+    }),
   );
 }
 

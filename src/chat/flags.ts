@@ -102,6 +102,7 @@ function apply({ name, value }: Flag, options: TypedOptions): void {
   else if (name === "depth") options.depth = value.toLowerCase();
   else if (name === "since" || name === "every") options[name] = value;
   else if (name === "prospects") options.prospects = Number(value);
+  else if (options.to) throw new FootnoteError("invalid", "--to takes one recipient: use Share for the others.");
   else options.to = recipientOf(value);
 }
 

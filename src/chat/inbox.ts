@@ -9,13 +9,15 @@ import { followUpOf, press } from "./buttons.ts";
 import { deliveriesIn, type Delivery } from "./deliveries.ts";
 import type { Desk } from "./desk.ts";
 import { parseFlags } from "./flags.ts";
-import { askForm, MAX_ANSWER_CHARS } from "./forms.ts";
+import { askForm } from "./forms.ts";
 import { home, pageOf, PAGES, type Page } from "./pages.ts";
 import type { Inbox, Input, Origin, Reply, TypedOptions } from "./platform.ts";
 import { openPrompt } from "./progress.ts";
 import { saying } from "./wording.ts";
 
 type InputOf<Type extends Input["type"]> = Extract<Input, { type: Type }>;
+
+const STOP_WORD = /^(stop|cancel)[.!]*$/i;
 
 /** Turns what people do into stored work. An expected failure becomes the private reply. */
 export function createInbox(desk: Desk): Inbox {
@@ -79,18 +81,20 @@ async function message(desk: Desk, input: InputOf<"message">, origin: Origin): P
   const replied = replyToId ? await deliveriesIn(desk.db, desk.platform.name, origin.place, replyToId) : [];
   const nearby = await deliveriesIn(desk.db, desk.platform.name, origin.place);
   const about = origin.place.thread ? [...replied, ...nearby.filter(({ job }) => job.type !== "file")] : replied;
+  if (STOP_WORD.test(text.trim())) return stopAll(desk, [...replied, ...nearby], origin);
   const parent = await runInQuestion(desk, about);
   // Outside a thread, only its wording tells an answer from the next question.
   const mayAnswer = origin.place.thread || (!replyToId && plain && files.length === 0 && !/[?？؟]$/.test(question));
   for (const run of [...(parent ? [parent] : []), ...(mayAnswer ? await underWay(desk, nearby, origin) : [])]) {
-    if (await answersPrompt(desk, run, origin, text.trim())) return null;
+    if (await answersPrompt(desk, run, origin, input)) return null;
   }
+  const contextBefore = origin.place.thread || replyToId ? messageId : null;
   const asking = askingOf(question, options, files);
   // Options ask for a brief of its own, which a follow-up does not have.
   if (parent && plain) {
-    await submit(desk, origin, { files, request: followUpOf(parent, question), parent });
+    await submit(desk, origin, { files, request: followUpOf(parent, question), parent, contextBefore });
   } else {
-    await submit(desk, origin, { ...asking, contextBefore: origin.place.thread || replyToId ? messageId : null });
+    await submit(desk, origin, { ...asking, contextBefore });
   }
   return null;
 }
@@ -138,13 +142,29 @@ function isBarren({ status, request: { kind } }: Run): boolean {
   return status === "failed" || status === "no_evidence" || kind === "export";
 }
 
+/** Taken as an answer or a question, the word would start the very work that it is meant to end. */
+async function stopAll(desk: Desk, deliveries: Delivery[], origin: Origin): Promise<Reply> {
+  const own = await underWay(desk, deliveries, origin);
+  if (own.length === 0) return saying("Nothing of yours is under way here. To end a run, press Stop on its message.");
+  for (const { id } of own) await desk.runs.stop(id, origin.person.name);
+  return null;
+}
+
 /** The asker may answer a run's question in writing. The same message delivered again is that answer too. */
-async function answersPrompt({ runs }: Desk, run: Run, { person }: Origin, text: string): Promise<boolean> {
-  if (run.asker.userId !== person.id || !text) return false;
+async function answersPrompt({ runs }: Desk, run: Run, origin: Origin, input: InputOf<"message">): Promise<boolean> {
+  if (run.asker.userId !== origin.person.id) return false;
   const events = await runs.events(run.id);
+  if (events.some((event) => event.type === "reply" && event.act === origin.key)) return true;
   const prompt = openPrompt(events);
-  const isSame = (answer: string | null): boolean =>
-    answer?.toLowerCase() === clip(text, MAX_ANSWER_CHARS).toLowerCase();
-  if (prompt) await runs.reply(run.id, prompt.id, prompt.options.find(isSame) ?? text);
-  return prompt !== null || events.some((event) => event.type === "reply" && isSame(event.answer));
+  if (!prompt) return false;
+  if (input.files.length > 0) {
+    throw new FootnoteError(
+      "invalid",
+      "A run that has begun cannot take more files: answer without them and attach them to a follow-up, or stop it and ask again.",
+    );
+  }
+  const text = input.text.trim();
+  const option = prompt.options.find((each) => each.toLowerCase() === text.toLowerCase());
+  await runs.reply(run.id, prompt.id, option ?? text, origin.key);
+  return true;
 }

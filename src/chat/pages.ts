@@ -18,7 +18,7 @@ export interface Reader {
 }
 
 const HISTORY_ROWS = 8;
-/** Follow-ups and exports are read too, and then left out. */
+/** Follow-ups, exports and a watch's earlier firings are read too, and then left out. */
 const HISTORY_READ = 100;
 const TITLE_CHARS = 80;
 const DAY_MS = 86_400_000;
@@ -100,6 +100,7 @@ async function history({ db, runs, platform, config }: Desk, reader: Reader, sea
   const found = listed
     .filter(({ id, asker }) => (!reader.overheard && asker.userId === person.id) || isOpenTo(place, places.get(id)))
     .filter(({ request }) => request.kind !== "followup" && request.kind !== "export")
+    .filter((run, index, all) => !all.slice(0, index).some((later) => hasBrief(later) && isSameWatch(run, later)))
     .slice(0, HISTORY_ROWS);
   if (found.length === 0) return { lines: [[search ? `No brief matches "${clip(search, 80)}".` : "No briefs yet."]] };
 
@@ -117,6 +118,11 @@ async function history({ db, runs, platform, config }: Desk, reader: Reader, sea
     hasBrief(run) ? [button(`Send me ${index + 1}`, "copy", run.id)] : [],
   );
   return within(platform, [{ bold: "Recent briefs" }], rows, buttons);
+}
+
+function isSameWatch(one: Run, other: Run): boolean {
+  const bothWatches = one.request.kind === "watch" && other.request.kind === "watch";
+  return bothWatches && one.request.question === other.request.question && one.asker.userId === other.asker.userId;
 }
 
 /** An admin also sees other people's watches in this channel, which would otherwise outlast someone who has left. */

@@ -66,6 +66,14 @@ export interface Attachment {
   url: string;
 }
 
+/** One message of a conversation. */
+export interface Turn {
+  author: string;
+  text: string;
+  /** Footnote's own. */
+  ours: boolean;
+}
+
 /** Options that a platform collects in typed fields. In free text they are flags, which the inbox parses. */
 export interface TypedOptions {
   depth?: string;
@@ -166,10 +174,10 @@ export interface Platform {
   openDirect(workspace: string, userId: string): Promise<Place>;
 
   /** What was said before a message, oldest first, as far as the bot may read it. */
-  conversation(place: Place, beforeId: string): Promise<{ author: string; text: string }[]>;
+  conversation(place: Place, beforeId: string): Promise<Turn[]>;
   /** Rejects with a `FootnoteError` past `maxBytes`, or when the file cannot be had. */
   download(file: Attachment, maxBytes: number): Promise<NamedBytes>;
-  /** Whether this person could write to the recipient themselves, within this workspace. */
+  /** Whether this person could write to the recipient themselves, within this workspace. `unreachable` where the bot cannot look. */
   mayPost(workspace: string, userId: string, recipient: Recipient): Promise<boolean>;
   /** The roles that a person has now, on a platform with roles. Somebody who has left has none. */
   rolesOf?(workspace: string, userId: string): Promise<string[]>;

@@ -14,6 +14,7 @@ import { startWatch } from "./watches.ts";
 /** Tool calls end in bursts, and one edit can show a whole burst. */
 const EDIT_GAP_MS = 1000;
 export const ROOT = "root";
+const OUTCOME = "root/instead";
 
 /** A process's hold on one delivery. */
 export interface Hold {
@@ -138,10 +139,15 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold):
       // A follow-up that was asked early waits for the evidence that it is about.
       const parent = run.request.parentId ? await runs.get(run.request.parentId) : null;
       if (parent?.finishedAt === null) return "rest";
-      await prepare(deps, run.id, delivery, job);
+      await prepare(deps, run, delivery, job);
       return "done";
     }),
   ]);
+
+  // A root that could not be edited still says that work is under way, so the outcome follows it.
+  const { root } = await look();
+  const isStuck = outbox.idOf(ROOT) === "" && outbox.idOf(OUTCOME) === null;
+  if (root && isStuck) await outbox.post(OUTCOME, replyPlace, root);
 }
 
 async function placeFor(deps: ChatDeps, { job, route }: Delivery, title: string): Promise<Place> {

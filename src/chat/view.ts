@@ -85,6 +85,7 @@ function finalThread(delivery: Delivery, facts: Facts, finished: Finished): View
   const { kind } = facts.run.request;
   const compact = kind === "followup" || kind === "export";
   const started = last(facts, "started") !== undefined;
+  const answered = (finished.status === "stopped" ? last(facts, "answer") : finished)?.summary?.answer.length;
   const buttons = nextSteps(delivery, facts, finished);
   if (compact && started && !facts.traceUrl) buttons.push(button("Trace", "file", delivery.id, "trace"));
   return {
@@ -94,7 +95,7 @@ function finalThread(delivery: Delivery, facts: Facts, finished: Finished): View
         byline(delivery, facts),
         ...(kind === "followup" && started ? [checks(facts), describeTotals(finished)] : []),
         compact && started ? traceLinks(facts) : null,
-        finished.summary?.answer.length || (kind === "prospects" && finished.document) ? aiNotice(facts) : null,
+        answered || (kind === "prospects" && finished.document) ? aiNotice(facts) : null,
       ]),
       buttons,
     },
@@ -153,7 +154,8 @@ function heading({ route }: Delivery, facts: Facts): Line[] {
   if (kind === "export") return [[{ bold: "Export to the CRM" }]];
   // A watch whose first run was turned away is deleted.
   const abandoned = last(facts, "finished")?.status === "failed" && !last(facts, "started");
-  return [questionLine(question), ...(route.schedule && !abandoned ? [[`Watching ${route.schedule}.`]] : [])];
+  const watching = last(facts, "finished")?.status === "stopped" ? "Still watching" : "Watching";
+  return [questionLine(question), ...(route.schedule && !abandoned ? [[`${watching} ${route.schedule}.`]] : [])];
 }
 
 function byline({ job }: Delivery, { run }: Facts): Line {
@@ -176,7 +178,10 @@ function outcome(facts: Facts, { status, reason, summary, document }: Finished):
   // The brief's notice gives way to the ending below, which also says what this message leaves out.
   const stands = (notice: string): boolean => status !== "needs_review" || notice !== facts.reviewNotice;
   const said = summary ? summaryLines({ ...summary, notices: summary.notices.filter(stands) }) : [];
-  if (status === "stopped") return [[reason ?? "Stopped."]];
+  if (status === "stopped") {
+    const answer = last(facts, "answer")?.summary;
+    return [...(answer ? summaryLines(answer) : []), [reason ?? "Stopped."]];
+  }
   if (status === "no_evidence" && (said.length > 0 || reason)) return reason ? [[reason]] : said;
   if (status === "failed" && !last(facts, "started")) return [[`Not started. ${reason ?? ""}`]];
   const withoutBrief = status === "needs_review" && !document;

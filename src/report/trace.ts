@@ -148,6 +148,8 @@ function stepOf(event: LoggedEvent): Step {
       };
     case "reply":
       return { tone: "plain", name: "Reply", text: event.answer ?? "No answer came in time" };
+    case "meaning":
+      return { tone: "plain", name: "Meaning", text: event.assumed ? `${event.text} (assumed)` : event.text };
     case "finished":
       return {
         tone: event.status === "failed" ? "problem" : "plain",

@@ -1,5 +1,6 @@
 import { canonical } from "../evidence/address.ts";
-import { textOf, type Document } from "../evidence/document.ts";
+import { textOf, type Document, type Passage } from "../evidence/document.ts";
+import { sentencesOf } from "../evidence/passages.ts";
 import { terms } from "../evidence/terms.ts";
 import { bestPassages } from "./agents/prompt.ts";
 import type { Findings } from "./assemble.ts";
@@ -12,6 +13,7 @@ import { optional, writePart } from "./write.ts";
 
 /** The share of its words that a quotation keeps for it to count as reworded rather than gone. */
 const SAME_STATEMENT = 0.6;
+const MOST_LISTED = 4;
 
 interface Comparison {
   /** What the last brief stated, leaving out what it said of the one before it. */
@@ -20,6 +22,8 @@ interface Comparison {
   isNew: (text: string) => boolean;
   /** Whether the source of this claim of the last brief was read again and no longer has its words. */
   hasVanished: (claim: Claim) => boolean;
+  /** The sentences that a claim rested on, if its sources have all dropped them. A model has no passage to cite for that. */
+  withdrawnFor: (claim: Claim) => Claim[];
 }
 
 /** Adds to a watch's findings what is new, what changed and what no longer holds since its last brief. */
@@ -37,13 +41,24 @@ export async function withChanges(inquiry: Inquiry, findings: Findings): Promise
   const changes = await optional(
     inquiry,
     writePart(inquiry, { ...CHANGES, earlier }),
-    "It could not be compared with the last brief.",
+    "It could not be compared with the last brief, so all that rests on new passages is listed.",
   );
-  if (!changes) return findings;
-  const claims = changes.claims.filter(({ passageIds }) =>
-    passageIds.some((id) => isNew(ledger.passage(id)?.text ?? "")),
+  const citesNews = ({ passageIds }: Claim): boolean => passageIds.some((id) => isNew(ledger.passage(id)?.text ?? ""));
+  // This brief is what the next one is compared with, so news that is not told now would never be.
+  const news = changes
+    ? { ...changes, claims: changes.claims.filter(citesNews) }
+    : listed(
+        "added",
+        findings.claims
+          .filter((claim) => claim.verdict === "supported" && !claim.cells && citesNews(claim))
+          .slice(0, MOST_LISTED),
+      );
+  const withdrawn = new Map(stated.flatMap(comparison.withdrawnFor).map((quote) => [quote.text, quote]));
+  return withGone(
+    { ...findings, ...merge(findings, news) },
+    [...withdrawn.values()].slice(0, MOST_LISTED),
+    comparison.last,
   );
-  return { ...findings, ...merge(findings, { ...changes, claims }) };
 }
 
 function compare(last: Brief, before: readonly Document[], now: readonly Document[]): Comparison {
@@ -51,6 +66,12 @@ function compare(last: Brief, before: readonly Document[], now: readonly Documen
   const own = last.sections
     .filter(({ key }) => !(key in CHANGES.sections))
     .flatMap(({ blocks }) => blocks.flatMap(claimIdsOf));
+  const rereadFor = ({ passageIds }: Claim): { passage: Passage; textNow: string }[] =>
+    last.passages.flatMap((passage) => {
+      const url = passageIds.includes(passage.id) && last.sources.find(({ id }) => id === passage.sourceId)?.url;
+      const again = url && now.find((document) => canonical(document.url) === canonical(url));
+      return again ? [{ passage, textNow: textOf(again) }] : [];
+    });
   return {
     last,
     stated: last.claims.filter(
@@ -58,43 +79,40 @@ function compare(last: Brief, before: readonly Document[], now: readonly Documen
     ),
     isNew: (text) => !textsBefore.some((whole) => whole.includes(text)),
     hasVanished: (claim) =>
-      last.passages.some(({ id, sourceId, text }) => {
-        const url = claim.passageIds.includes(id) && last.sources.find((source) => source.id === sourceId)?.url;
-        const again = url && now.find((document) => canonical(document.url) === canonical(url));
-        return Boolean(again) && !textOf(again as Document).includes(claim.kind === "quote" ? claim.text : text);
-      }),
+      rereadFor(claim).some(
+        ({ passage, textNow }) => !textNow.includes(claim.kind === "quote" ? claim.text : passage.text),
+      ),
+    withdrawnFor(claim) {
+      const quotes = rereadFor(claim).flatMap(({ passage, textNow }) => {
+        const [basis = ""] = sentencesOf(passage.text).toSorted(
+          (a, b) => shareOf(claim.text, b) - shareOf(claim.text, a),
+        );
+        const remains =
+          textNow.includes(basis) || sentencesOf(textNow).some((sentence) => sameStatement(basis, sentence));
+        return remains ? [] : [quoteClaim(claim.id, basis, passage.id)];
+      });
+      return quotes.length === claim.passageIds.length ? quotes : [];
+    },
   };
 }
 
 function changesInQuotes(findings: Findings, { stated, last, isNew, hasVanished }: Comparison): Findings {
   const fresh = findings.claims.filter(({ text }) => isNew(text));
   const vanished = stated.filter((claim) => claim.kind === "quote" && hasVanished(claim));
-  const changed = fresh.filter((claim) => vanished.some((old) => sameStatement(old, claim)));
-  const gone = vanished.filter((old) => !changed.some((claim) => sameStatement(old, claim)));
+  const changed = fresh.filter((claim) => vanished.some((old) => sameStatement(old.text, claim.text)));
+  const added = fresh.filter((claim) => !changed.includes(claim));
+  const gone = vanished.filter((old) => !changed.some((claim) => sameStatement(old.text, claim.text)));
+  return withGone({ ...findings, ...merge(findings, listed("added", added), listed("changed", changed)) }, gone, last);
+}
 
-  const list = (key: Section["key"], quotes: readonly Claim[], prefix = ""): Draft => {
-    const claims = quotes.map(({ text, passageIds }, index) =>
-      quoteClaim(`${key}-${index + 1}`, text, `${prefix}${passageIds[0]}`),
-    );
-    return {
-      claims,
-      removed: 0,
-      sections: [{ key, blocks: [{ type: "list", claimIds: claims.map(({ id }) => id) }] }],
-    };
-  };
+/** Quotes what the sources no longer say, citing the last brief's passages. */
+function withGone(findings: Findings, gone: readonly Claim[], last: Brief): Findings {
   const passages = last.passages.filter(({ id }) => gone.some(({ passageIds }) => passageIds.includes(id)));
   const sources = last.sources.filter(({ id }) => passages.some(({ sourceId }) => sourceId === id));
+  const quotes = gone.map((quote) => ({ ...quote, passageIds: quote.passageIds.map((id) => `E${id}`) }));
   return {
     ...findings,
-    ...merge(
-      findings,
-      list(
-        "added",
-        fresh.filter((claim) => !changed.includes(claim)),
-      ),
-      list("changed", changed),
-      list("gone", gone, "E"),
-    ),
+    ...merge(findings, listed("gone", quotes)),
     borrowed: {
       passages: passages.map((passage) => ({ ...passage, id: `E${passage.id}`, sourceId: `E${passage.sourceId}` })),
       sources: sources.map((source) => ({ ...source, id: `E${source.id}`, copyOf: null })),
@@ -102,7 +120,17 @@ function changesInQuotes(findings: Findings, { stated, last, isNew, hasVanished 
   };
 }
 
-function sameStatement(old: Claim, fresh: Claim): boolean {
-  const [before, now] = [terms(old.text), new Set(terms(fresh.text))];
-  return before.filter((term) => now.has(term)).length >= SAME_STATEMENT * before.length;
+function listed(key: Section["key"], originals: readonly Claim[]): Draft {
+  const claims = originals.map((claim, index) => ({ ...claim, id: `${key}-${index + 1}` }));
+  return { claims, removed: 0, sections: [{ key, blocks: [{ type: "list", claimIds: claims.map(({ id }) => id) }] }] };
+}
+
+function sameStatement(old: string, fresh: string): boolean {
+  return shareOf(old, fresh) >= SAME_STATEMENT;
+}
+
+/** The share of one text's words that the other has too. */
+function shareOf(text: string, other: string): number {
+  const [own, theirs] = [terms(text), new Set(terms(other))];
+  return own.filter((term) => theirs.has(term)).length / (own.length || 1);
 }

@@ -1,5 +1,6 @@
 import { clip } from "../support/text.ts";
 import type { Plan } from "./agents/planner.ts";
+import type { Meaning } from "./events.ts";
 import type { Inquiry } from "./inquiry.ts";
 
 const START = "Start";
@@ -21,13 +22,23 @@ export async function clarify(inquiry: Inquiry, { ambiguity }: Plan): Promise<bo
     waitMs: terms.promptWaitMs,
   };
   const chosen = request.interactive ? await journal.prompt(prompt) : null;
-  if (chosen === null) inquiry.assumption = likeliest;
-  inquiry.question = `${inquiry.question} (${chosen ?? likeliest})`;
+  await takeToMean(inquiry, { text: chosen ?? likeliest, assumed: chosen === null });
   return true;
 }
 
+/** Logged, so that a run which continues this one researches the same meaning. */
+export async function takeToMean(inquiry: Inquiry, meaning: Meaning): Promise<void> {
+  if (meaning.assumed) inquiry.assumption = meaning.text;
+  inquiry.question = withMeaning(inquiry.question, meaning);
+  await inquiry.journal.emit("meaning", { type: "meaning", ...meaning });
+}
+
+export function withMeaning(question: string, meaning: Meaning | null): string {
+  return meaning ? `${question} (${meaning.text})` : question;
+}
+
 /** Shows a deep run's plan before its searches are paid for. True when the asker amended it. */
-export async function agreePlan(inquiry: Inquiry, { subQuestions }: Plan): Promise<boolean> {
+export async function agreePlan(inquiry: Inquiry, { subQuestions }: Pick<Plan, "subQuestions">): Promise<boolean> {
   const { request, journal, terms } = inquiry;
   if (!request.interactive) return false;
   const answer = await journal.prompt({

@@ -14,6 +14,10 @@ const call = {
   error: z.string().nullable(),
 };
 
+/** What an ambiguous question is researched as, and whether that was `assumed` for want of the asker's choice. */
+const Meaning = z.object({ text: z.string(), assumed: z.boolean() });
+export type Meaning = z.infer<typeof Meaning>;
+
 /** A run's log is a list of these. The thread, the terminal, the web page and the trace are all views of it. */
 export const RunEvent = z.discriminatedUnion("type", [
   z.object({
@@ -90,7 +94,14 @@ export const RunEvent = z.discriminatedUnion("type", [
     expiresAt: z.number(),
   }),
   /** `answer` is an option, the asker's own words, or null when the time ran out. */
-  z.object({ type: z.literal("reply"), id: z.string(), answer: z.string().nullable() }),
+  z.object({
+    type: z.literal("reply"),
+    id: z.string(),
+    answer: z.string().nullable(),
+    /** Names the chat message that gave it, which may be delivered again. */
+    act: z.string().optional(),
+  }),
+  Meaning.extend({ type: z.literal("meaning") }),
   /** Always the last event. The brief and its PDF are stored before it. */
   z.object({
     type: z.literal("finished"),

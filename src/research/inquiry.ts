@@ -5,6 +5,7 @@ import type { HostedAgent } from "../sources/hosted/types.ts";
 import type { NamedBytes, Reader, SearchProvider } from "../sources/types.ts";
 import type { Brief, Judgment } from "./brief.ts";
 import type { Budget, Limits } from "./budget.ts";
+import type { Meaning } from "./events.ts";
 import type { Journal } from "./journal.ts";
 import type { Request } from "./request.ts";
 
@@ -33,7 +34,7 @@ export interface Assignment {
   terms: Terms;
   uploads: readonly NamedBytes[];
   /** What the run that this one continues found. It has no brief if it was stopped. */
-  parent: { question: string; brief: Brief | null; documents: readonly Document[] } | null;
+  parent: { question: string; meaning: Meaning | null; brief: Brief | null; documents: readonly Document[] } | null;
 
   journal: Journal;
   /** Empty at first. It is the caller's, who keeps what is in it even when the run is stopped. */

@@ -5,7 +5,7 @@ import { judge } from "./agents/judge.ts";
 import { plan, type Plan } from "./agents/planner.ts";
 import { counterQueries } from "./agents/sceptic.ts";
 import { sendSearcher } from "./agents/searcher.ts";
-import { agreePlan, clarify } from "./dialogue.ts";
+import { agreePlan, clarify, withMeaning } from "./dialogue.ts";
 import { gather, gatherFromAsker, keep } from "./gather.ts";
 import { withHostedAgent } from "./hosted.ts";
 import { beginRound, type Inquiry } from "./inquiry.ts";
@@ -59,7 +59,7 @@ async function investigateDeeply(inquiry: Inquiry): Promise<void> {
 /** Rung 1. The planner works meanwhile, unless the question cannot be searched as it stands. */
 async function answer(inquiry: Inquiry, given?: Plan): Promise<{ plan: Plan; verdict: Verdict }> {
   const { request, ledger } = inquiry;
-  const searchable = conversationOf(inquiry) === null && keywords(request.question) === request.question;
+  const searchable = conversationOf(inquiry) === null && keywords(request.question) === inquiry.question;
   const planned = given ?? (searchable ? null : await adoptPlan(inquiry, "plan"));
   if (planned && ledger.sources.length > 0 && inquiry.uploads.length === 0) {
     // What an earlier run paid for may be all that is needed.
@@ -150,7 +150,11 @@ function conversationOf({ request, parent }: Inquiry): string | null {
   if (request.kind !== "followup" || !parent) return request.context;
   const { answer: said = [], findings = [] } = parent.brief ? summarize(parent.brief) : {};
   const answered = clip([...said, ...findings].map(({ text }) => text).join(" "), 2000);
-  return [`Asked earlier: ${clip(parent.question, 600)}`, `Answered: ${answered}`, request.context]
+  return [
+    `Asked earlier: ${withMeaning(clip(parent.question, 600), parent.meaning)}`,
+    `Answered: ${answered}`,
+    request.context,
+  ]
     .filter(Boolean)
     .join("\n");
 }

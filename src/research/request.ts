@@ -59,6 +59,8 @@ export const Request = z.object({
   context: z.string().max(MAX_CONTEXT_CHARS).nullable().default(null),
   /** The run that this one continues. A `brief` with a parent ("Go deeper") starts from the parent's ledger. */
   parentId: z.string().nullable().default(null),
+  /** Set where people can read the answer who could not read the parent: its files then give only what its brief shows. */
+  sharedOnly: z.boolean().default(false),
   /** How many companies a `prospects` run looks for. */
   count: z.int(BAD_COUNT).min(1, BAD_COUNT).max(100, BAD_COUNT).nullable().default(null),
   /** Whether somebody is there to answer a clarifying question or approve a plan. */

@@ -4,6 +4,7 @@ import { assemble, tally, type Findings } from "./assemble.ts";
 import type { Brief } from "./brief.ts";
 import { Budget } from "./budget.ts";
 import { withChanges } from "./changes.ts";
+import { takeToMean } from "./dialogue.ts";
 import { keep } from "./gather.ts";
 import type { Assignment, Inquiry } from "./inquiry.ts";
 import { investigate } from "./manager.ts";
@@ -44,6 +45,8 @@ const RECIPES: Record<Exclude<Kind, "export">, Recipe> = {
 /** From a request to a checked brief. Rejects with a `FootnoteError` for a wrong key or a search outage. */
 export async function research(assignment: Assignment, kind: keyof typeof RECIPES): Promise<Brief> {
   const inquiry = await open(assignment);
+  const { parent, request } = inquiry;
+  if (parent?.meaning && parent.question === request.question) await takeToMean(inquiry, parent.meaning);
   const findings = await RECIPES[kind](inquiry);
   reportOutages(inquiry, findings);
   if (findings.mode === "model") await inquiry.journal.emit("checked", tally(findings));
@@ -83,8 +86,10 @@ function partsToReserve({ request: { kind, depth }, terms }: Assignment): number
   return depth === "quick" || kind === "followup" ? 1 : 1 + BODY.length;
 }
 
+/** A file that is attached again takes the place of the earlier one of its name. */
 function inherit(inquiry: Inquiry): void {
-  keep(inquiry, [inquiry.parent?.documents ?? []]);
+  const attached = new Set(inquiry.uploads.map(({ name }) => `file:${name}`));
+  keep(inquiry, [inquiry.parent?.documents.filter(({ url }) => !attached.has(url)) ?? []]);
 }
 
 function writeBrief(inquiry: Inquiry): Promise<Findings> {

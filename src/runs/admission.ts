@@ -3,7 +3,7 @@ import { MAX_FILES, parseRequest, type Request } from "../research/request.ts";
 import { MAX_FILE_BYTES } from "../sources/readers/limits.ts";
 import { exclusively, type Db } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
-import { counted } from "../support/text.ts";
+import { checkDailyRuns, checkDailySpending, type DailyLimits } from "./daily-limits.ts";
 import { findRun, isFinal, saveUploads } from "./records.ts";
 import type { Asker, Run, Submission } from "./types.ts";
 
@@ -11,13 +11,11 @@ export interface AdmissionPolicy {
   lane: string;
   slots: number;
   maxQueued: number;
-  /** Over the last 24 hours; 0 lifts a limit. */
-  daily: { runsPerUser: number; runsPerWorkspace: number; usdPerWorkspace: number };
+  daily: DailyLimits;
   hasModel: boolean;
   hasCrm: boolean;
 }
 
-const DAY_MS = 86_400_000;
 /** Where a person is known by name, and so can be permitted to confirm an export. */
 const CONFIRMING_SURFACES = ["slack", "discord"];
 
@@ -112,9 +110,6 @@ async function checkParent(db: Db, { parentId, kind }: Request, asker: Asker, he
 }
 
 async function checkLimits(db: Db, { lane, slots, maxQueued, daily }: AdmissionPolicy, asker: Asker): Promise<void> {
-  const refuse = (message: string): never => {
-    throw new FootnoteError("refused", message);
-  };
   const open = await db
     .selectFrom("runs")
     .select((row) => [
@@ -126,34 +121,10 @@ async function checkLimits(db: Db, { lane, slots, maxQueued, daily }: AdmissionP
     .executeTakeFirstOrThrow();
   // Runs that are about to take this process's free slots are not waiting.
   if (open.all - Math.max(slots, open.running) >= maxQueued)
-    refuse("The queue is full: ask again in a few minutes, or have the host raise FOOTNOTE_MAX_QUEUED.");
-
-  const today = await db
-    .selectFrom("runs")
-    .select((row) => [
-      row.fn.countAll<number>().as("runs"),
-      row.fn.countAll<number>().filterWhere("user_id", "=", asker.userId).as("own"),
-      row.fn.sum<number | null>("cost_usd").as("usd"),
-    ])
-    .where("surface", "=", asker.surface)
-    .where("workspace", "=", asker.workspace)
-    .where("created_at", ">", Date.now() - DAY_MS)
-    .executeTakeFirstOrThrow();
-  const over = (used: number, limit: number, what: string, setting: string): void => {
-    if (limit > 0 && used >= limit)
-      refuse(`${what} in 24 hours, which is the daily limit: ask again later, or have the host raise ${setting}.`);
-  };
-  over(today.own, daily.runsPerUser, `You have started ${counted(today.own, "run")}`, "FOOTNOTE_DAILY_RUNS_PER_USER");
-  over(
-    today.runs,
-    daily.runsPerWorkspace,
-    `This workspace has started ${counted(today.runs, "run")}`,
-    "FOOTNOTE_DAILY_RUNS_PER_WORKSPACE",
-  );
-  over(
-    today.usd ?? 0,
-    daily.usdPerWorkspace,
-    `This workspace has spent $${daily.usdPerWorkspace}`,
-    "FOOTNOTE_DAILY_USD_PER_WORKSPACE",
-  );
+    throw new FootnoteError(
+      "refused",
+      "The queue is full: ask again in a few minutes, or have the host raise FOOTNOTE_MAX_QUEUED.",
+    );
+  await checkDailyRuns(db, daily, asker);
+  await checkDailySpending(db, daily, asker);
 }

@@ -9,6 +9,7 @@ import type { HostedAgent } from "../sources/hosted/types.ts";
 import type { Reader, SearchProvider } from "../sources/types.ts";
 import type { Db } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
+import type { EventLog } from "./event-log.ts";
 import { loadBrief, loadLedger } from "./outputs.ts";
 import { findRun, loadFiles } from "./records.ts";
 import type { Run } from "./types.ts";
@@ -24,11 +25,16 @@ export interface Means {
   providersFor(run: Run): SearchProvider[];
 }
 
+interface Stores {
+  db: Db;
+  eventLog: EventLog;
+}
+
 /** A list of prospects gets a run's limits once for every this many companies. */
 const PROSPECTS_PER_BUDGET = 10;
 
 /** Gathers what a run needs. Its first step pins the choices, so that a change of settings cannot alter a run under way. */
-export async function assign(db: Db, means: Means, run: Run, journal: Journal): Promise<Assignment> {
+export async function assign(stores: Stores, means: Means, run: Run, journal: Journal): Promise<Assignment> {
   const { id: runId, request } = run;
   const available = means.providersFor(run);
   const server = means.models && new URL(means.models.server.baseUrl ?? "https://api.openai.com").host;
@@ -65,8 +71,8 @@ export async function assign(db: Db, means: Means, run: Run, journal: Journal): 
     request,
     today,
     terms,
-    uploads: await loadFiles(db, runId, "upload"),
-    parent: await inheritance(db, run),
+    uploads: await loadFiles(stores.db, runId, "upload"),
+    parent: await inheritance(stores, run),
     journal,
     ledger: new Ledger({ preferSites: terms.preferSites }),
     models,
@@ -85,15 +91,16 @@ function termsFor({ request }: Run, terms: Terms): Terms {
   };
 }
 
-async function inheritance(db: Db, { request, asker }: Run): Promise<Assignment["parent"]> {
+async function inheritance({ db, eventLog }: Stores, { request }: Run): Promise<Assignment["parent"]> {
   const parent = request.parentId ? await findRun(db, "id", request.parentId) : null;
   if (!parent) return null;
   const [brief, documents] = [await loadBrief(db, parent.id), await loadLedger(db, parent.id)];
-  const entitled = parent.asker.channel === asker.channel;
+  const meaning = (await eventLog.read(parent.id)).find((event) => event.type === "meaning");
   return {
     question: parent.request.question,
+    meaning: meaning ? { text: meaning.text, assumed: meaning.assumed } : null,
     brief,
-    documents: entitled ? documents : documents.flatMap((document) => asShared(document, brief)),
+    documents: request.sharedOnly ? documents.flatMap((document) => asShared(document, brief)) : documents,
   };
 }
 

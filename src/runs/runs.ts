@@ -74,11 +74,16 @@ export function createRuns({ db, eventLog, policy, publicUrl, nudge }: RunsDeps)
       return marked.numUpdatedRows > 0;
     },
 
-    async reply(id, promptId, answer) {
+    async reply(id, promptId, answer, act) {
       const asked = (await eventLog.read(id)).some((event) => event.type === "prompt" && event.id === promptId);
       const taken =
         asked &&
-        (await eventLog.append(id, replyKey(promptId), { type: "reply", id: promptId, answer: clip(answer, 1000) }));
+        (await eventLog.append(id, replyKey(promptId), {
+          type: "reply",
+          id: promptId,
+          answer: clip(answer, 1000),
+          act,
+        }));
       if (taken) nudge();
       return taken;
     },

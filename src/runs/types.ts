@@ -4,6 +4,9 @@ import type { Request, RequestInput } from "../research/request.ts";
 import type { NamedBytes } from "../sources/types.ts";
 import type { Db } from "../store/database.ts";
 
+/** With a person's id after it, the workspace of a DM that belongs to none. */
+export const DIRECT_WORKSPACE = "dm:";
+
 export interface Asker {
   /** The way in: "slack", "discord", "web", "cli", "mcp" or "a2a". */
   surface: string;
@@ -73,7 +76,7 @@ export interface Runs {
   /** Ends the run and its calls in flight. False when it had already ended. The caller decides who may. */
   stop(id: string, byName: string): Promise<boolean>;
   /** Answers a `prompt` event. False when it was already answered or has expired. */
-  reply(id: string, promptId: string, answer: string): Promise<boolean>;
+  reply(id: string, promptId: string, answer: string, act?: string): Promise<boolean>;
 
   get(id: string): Promise<Run | null>;
   byToken(token: string): Promise<Run | null>;

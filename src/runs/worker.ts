@@ -10,6 +10,7 @@ import { loop, type Loop } from "../support/async.ts";
 import { FootnoteError, messageOf } from "../support/errors.ts";
 import type { Logger, Redact } from "../support/log.ts";
 import { assign, type Means } from "./assign.ts";
+import { checkDailySpending, type DailyLimits } from "./daily-limits.ts";
 import { Interruption, isOutOfSteps, isSuspension, Shutdown, type Engine, type Execution } from "./engine.ts";
 import { endedEarly, type EventLog } from "./event-log.ts";
 import type { CrmConfig } from "./export/crm.ts";
@@ -26,6 +27,7 @@ export interface WorkerDeps {
   redact: Redact;
   lane: string;
   slots: number;
+  daily: DailyLimits;
   means: Means;
   /** Apart from `means`, so that research is never handed it. */
   crm: CrmConfig | null;
@@ -123,7 +125,9 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
         `Footnote was interrupted ${MOST_STALLS} times at the same point of this run and gave it up: ask again, without any unusually large file or page.`,
       );
     }
-    assignment = await assign(db, means, toRun(row), journal);
+    const run = toRun(row);
+    if (journal.events.length === 0) await checkDailySpending(db, deps.daily, run.asker);
+    assignment = await assign(deps, means, run, journal);
     const { kind } = assignment.request;
     if (kind === "export") {
       const { exportProspects } = await import("./export/export.ts");

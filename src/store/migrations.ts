@@ -79,6 +79,7 @@ async function createFormat1(db: Kysely<unknown>, dialect: Dialect): Promise<voi
   await runs.execute();
   await db.schema.createIndex("runs_by_status").on("runs").columns(["status", "lane", "created_at"]).execute();
   await db.schema.createIndex("runs_by_workspace").on("runs").columns(["surface", "workspace", "created_at"]).execute();
+  await db.schema.createIndex("runs_by_user").on("runs").columns(["surface", "user_id", "created_at"]).execute();
   await db.schema.createIndex("runs_by_age").on("runs").column("created_at").execute();
 
   await db.schema

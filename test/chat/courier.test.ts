@@ -167,3 +167,30 @@ test("a deleted run takes its deliveries and posts with it", async () => {
   expect(await rig.db.selectFrom("posts").selectAll().execute()).toEqual([]);
   expect(textOf(await rig.click(rig.sent[0].message, "Share"))).toContain("no longer kept");
 });
+
+test("when the root can no longer be edited, the outcome follows it", async () => {
+  const { rig } = await startRig();
+  rig.before = (call, { thread }) =>
+    call === "edit" && !thread && Promise.reject(new PlatformError("rejected", "Too old."));
+  await rig.ask("How much can the bridge hold?");
+  await rig.play(started, finished());
+  await rig.settled();
+  expect(rig.texts().filter((text) => text.includes("40 tonnes"))).toHaveLength(1);
+  expect(rig.sent.at(-1)).toMatchObject({
+    place: { thread: "0" },
+    message: { buttons: { 0: { label: "Follow up" } } },
+  });
+});
+
+test("Stop keeps an answer that was already checked, and the write-up goes to the same recipient", async () => {
+  const { rig } = await startRig();
+  await rig.ask("How much can the bridge hold? --to <@manager>");
+  const stopped = finished({ status: "stopped", reason: "Stopped by asker.", summary: null, document: null });
+  await rig.play(started, { type: "answer", summary }, stopped);
+  await rig.settled();
+  expect(rig.texts()[0]).toMatch(/40 tonnes[^]*Stopped by asker/);
+  await rig.click(rig.sent[0].message, "Write up what was found");
+  await rig.play(started, finished());
+  await rig.settled();
+  expect(rig.sent.filter(({ place, file }) => place.channel === "dm-manager" && file)).toHaveLength(1);
+});

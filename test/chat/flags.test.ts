@@ -60,6 +60,7 @@ describe("flags", () => {
     ["Why? --site", "--site needs a value"],
     ["--since --quick Why?", "--since needs a value"],
     ["Why? —to @manager", "pick one from the list"],
+    ["Why? --to <@U1> --to <@U2>", "one recipient"],
     ["Why? --market --every daily", "only one of"],
     ["Why? --every fortnightly", "--every takes"],
   ])("refuses %j", (text, message) => {

@@ -1,5 +1,12 @@
 import { expect, test } from "vitest";
-import type { Input, Platform } from "../../src/chat/platform.ts";
+import {
+  PlatformError,
+  type Input,
+  type Message,
+  type Origin,
+  type Platform,
+  type Recipient,
+} from "../../src/chat/platform.ts";
 import type { RunEvent } from "../../src/research/events.ts";
 import { finished, started, textOf } from "./fixtures.ts";
 import { startRig, until } from "./rig.ts";
@@ -97,4 +104,83 @@ test("a colleague's early follow-up does not keep the asker from answering", asy
   await rig.act(saying("the planet"), "asker", inThread);
   expect(await answersTo(rig)).toEqual(["The planet"]);
   expect(await rig.allRuns()).toHaveLength(2);
+});
+
+test("a follow-up has all of a run's files only where nobody else can read it", async () => {
+  const { rig } = await startRig({}, { name: "discord" });
+  const inside = { place: { workspace: "W", channel: "C", thread: "T", privateThread: true } } as const;
+  await rig.act(saying("Whom should we buy?"), "asker", inside);
+  await rig.play(started, finished());
+  await rig.settled();
+  const formOf = (message: Message, label: string) => ({
+    type: "form" as const,
+    action: message.buttons!.find((button) => button.label === label)!.action,
+    values: { text: "At what price?" },
+    recipient: null,
+  });
+  const root = rig.sent[0].message;
+  const isLimited = async (message: Message, user: string, origin: Partial<Origin>) => {
+    await rig.act(formOf(message, "Follow up"), user, origin);
+    return (await rig.allRuns()).at(-1)!.request.sharedOnly;
+  };
+  const sharedTo = async (recipient: Recipient, channel: string) => {
+    await rig.act({ ...formOf(root, "Share"), recipient }, "asker", inside);
+    await rig.settled();
+    const { message } = rig.sent.findLast(({ place }) => place.channel === channel && !place.thread)!;
+    return { message, origin: { place: { workspace: "W", channel, thread: null }, direct: "user" in recipient } };
+  };
+  const channel = await sharedTo({ channel: "C" }, "C");
+  const own = await sharedTo({ user: "asker" }, "dm-asker");
+  const manager = await sharedTo({ user: "manager" }, "dm-manager");
+
+  expect(await isLimited(root, "member", inside)).toBe(false);
+  expect(await isLimited(own.message, "asker", own.origin)).toBe(false);
+  expect(await isLimited(channel.message, "asker", channel.origin)).toBe(true);
+  expect(await isLimited(manager.message, "manager", manager.origin)).toBe(true);
+});
+
+test("a brief that went to its asker's DM is not in the channel's history", async () => {
+  const { rig } = await startRig();
+  rig.before = (_, { channel }) => channel === "C" && Promise.reject(new PlatformError("unreachable", "Not invited."));
+  await rig.ask("Whom should we buy?");
+  await rig.play(started, finished());
+  await rig.settled();
+  const history: Input = { type: "manage", command: "history", search: "" };
+  expect(textOf(await rig.act(history, "colleague"))).toBe("No briefs yet.");
+  expect(textOf(await rig.act(history))).toContain("Whom should we buy?");
+});
+
+test('"stop" under a prompt ends the run, and only for its asker', async () => {
+  const { rig } = await startRig();
+  await rig.act(saying("How hot is Mercury?"), "asker", inThread);
+  await rig.play(started, prompt);
+  expect(textOf(await rig.act(saying("stop"), "colleague", inThread))).toContain("Nothing of yours");
+  await rig.act(saying("Cancel!"), "asker", inThread);
+  expect(await rig.allRuns()).toMatchObject([{ status: "stopped" }]);
+  expect(await answersTo(rig)).toEqual([]);
+});
+
+test("files sent with an answer are refused, and the prompt stays open", async () => {
+  const { rig } = await startRig();
+  await rig.act(saying("How hot is Mercury?"), "asker", inThread);
+  await rig.play(started, prompt);
+  const files = [{ id: "F", name: "audit.pdf", size: 1, url: "" }];
+  const reply = await rig.act({ ...saying("Use this too"), files } as Input, "asker", inThread);
+  expect(textOf(reply)).toContain("cannot take more files");
+  expect(await answersTo(rig)).toEqual([]);
+});
+
+test("an answer's words, said again later, are a follow-up with what people said meanwhile", async () => {
+  const conversation = async () => [
+    { author: "Footnote", text: "Round 1", ours: true },
+    { author: "Ann", text: "It has ice.", ours: false },
+  ];
+  const { rig } = await startRig({}, { conversation });
+  await rig.act(saying("How hot is Mercury?"), "asker", inThread);
+  await rig.play(started, prompt);
+  await rig.act(saying("At the poles"), "asker", inThread);
+  await rig.play(finished());
+  await rig.act(saying("At the poles"), "asker", inThread);
+  await rig.play();
+  expect((await rig.allRuns())[1].request).toMatchObject({ kind: "followup", context: "Ann: It has ice." });
 });

@@ -45,6 +45,14 @@ test("a firing is compared with the last one that has a brief", async () => {
   expect(third.request.parentId).toBe(first.id);
 });
 
+test("history shows a watch once, by its latest brief", async () => {
+  const { rig, passDays } = await watching();
+  await passDays(1);
+  await rig.play(started, finished());
+  const page = await rig.act({ type: "manage", command: "history", search: "" });
+  expect(page?.buttons).toMatchObject([{ action: expect.stringContaining((await rig.allRuns())[1].id) }]);
+});
+
 test("a budget's refusal is said once, and the watch goes on when there is room", async () => {
   const { rig, passDays } = await watching();
   rig.daily.runsPerUser = 1;

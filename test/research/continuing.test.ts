@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { hasChanges } from "../../src/research/summary.ts";
 import { plan, sentence, verdict } from "../stand-ins/model-script.ts";
-import { ASKER, testApp, testWorld } from "../support/app.ts";
+import { testApp, testWorld } from "../support/app.ts";
 import { PAGES, type World } from "../support/world.ts";
 
 const ambiguity = { question: "Which cost?", meanings: ["building", "dredging"] };
@@ -40,15 +40,36 @@ test("somebody who was sent a brief can ask only about the parts of its files th
     },
   ];
   const { id: parentId } = await app.ask({ web: false, depth: "quick" }, { files });
-  const seenBy = async (asker: object) => {
-    await app.ask(
-      { kind: "followup", parentId, question: "What is the bonus?", web: false },
-      { asker: { ...ASKER, ...asker } },
-    );
+  const seen = async (sharedOnly: boolean) => {
+    await app.ask({ kind: "followup", parentId, question: "What is the bonus?", web: false, sharedOnly });
     return world.model.callsTo("analyst").at(-1)!.input;
   };
-  expect(await seenBy({ userId: "U2" })).toContain("bonus is secret");
-  expect(await seenBy({ userId: "U2", channel: "D2" })).not.toContain("bonus is secret");
+  expect(await seen(false)).toContain("bonus is secret");
+  expect(await seen(true)).not.toContain("bonus is secret");
+});
+
+test("a file that is attached again replaces the earlier one", async () => {
+  const world = await testWorld();
+  const app = await testApp(world.env);
+  const costing = (text: string) => ({
+    files: [{ name: "cost.txt", bytes: Buffer.from(`The barrage cost ${text}.`) }],
+  });
+  const { id: parentId } = await app.ask({ web: false, depth: "quick" }, costing("€418 million"));
+  const { brief } = await app.ask({ kind: "followup", parentId, web: false }, costing("€555 million"));
+  expect(brief.passages.map(({ text }) => text)).toEqual(["The barrage cost €555 million."]);
+});
+
+test("runs that continue an ambiguous question keep the meaning that it was given", async () => {
+  const world = await testWorld();
+  world.model.script((prompt) => (prompt.agent === "planner" ? plan(prompt, { ambiguity }) : undefined));
+  const app = await testApp(world.env);
+  const { id } = await app.submit({ interactive: true, depth: "quick" });
+  await app.runs.reply(id, (await app.until(id, "prompt")).id, "dredging");
+  await app.outcome(id);
+  const deeper = await app.ask({ depth: "deep", parentId: id });
+  expect(world.model.callsTo("analyst").at(-1)?.question).toMatch(/\? \(dredging\)$/);
+  await app.ask({ kind: "followup", parentId: deeper.id, question: "Who paid?" });
+  expect(world.model.callsTo("planner").at(-1)?.input).toContain("(dredging)");
 });
 
 test("going deeper reads nothing twice", async () => {
@@ -112,6 +133,38 @@ test("a watch is quiet while the pages stay the same, and reports a changed figu
   const third = await app.ask({ kind: "watch", parentId: second.id });
   expect(third.finished.summary?.findings).toMatchObject([
     { label: "What Changed", text: changed, sources: [{ url: world.web.urlOf("/barrage") }] },
+  ]);
+});
+
+test("a watch whose comparison fails still tells what rests on new passages", async () => {
+  const world = await testWorld();
+  const app = await testApp(world.env);
+  const first = await app.ask({ kind: "watch" });
+  raiseTheCost(world);
+  world.model.script(({ sections }) => (sections.includes("changed") ? "I cannot compare these." : undefined));
+  const { finished } = await app.ask({ kind: "watch", parentId: first.id });
+  expect(finished.status).toBe("partial");
+  expect(finished.summary?.findings[0]).toMatchObject({ label: "What Is New", text: expect.stringContaining("€455") });
+});
+
+test("a watch quotes a statement that its source has dropped, but not one that it has reworded", async () => {
+  const world = await testWorld();
+  const [cost, road] = [
+    "The Varnholm tidal barrage cost €412 million.",
+    "The barrage carries a road across the estuary.",
+  ];
+  const publish = (text: string) => world.web.setPages([{ ...PAGES[0], text }, PAGES[1]]);
+  world.model.script(({ sections }) =>
+    sections.includes("changed") ? { added: [], changed: [], gone: [] } : undefined,
+  );
+  const app = await testApp(world.env);
+  publish(`${cost} ${road}`);
+  const first = await app.ask({ kind: "watch" });
+  publish(`In all, the Varnholm tidal barrage has cost €412 million. ${road}`);
+  expect(hasChanges((await app.ask({ kind: "watch", parentId: first.id })).brief)).toBe(false);
+  publish(road);
+  expect((await app.ask({ kind: "watch", parentId: first.id })).finished.summary?.findings).toMatchObject([
+    { label: "What No Longer Holds", text: cost, quoted: true, sources: [{ url: world.web.urlOf("/barrage") }] },
   ]);
 });
 

@@ -29,6 +29,17 @@ test("four specialists fill a briefing within the default limits", async () => {
   expect(chart).toMatchObject({ unit: "€ million", points: [{ value: 31 }, { value: 22.5 }, { value: 9 }] });
 });
 
+test("a deep briefing shows its plan first, and its specialists are given the amendment", async () => {
+  const world = await testWorld();
+  const app = await testApp(stockWorld(world));
+  const { id } = await app.submit({ question: MARKET, kind: "market", depth: "deep", interactive: true });
+  expect((await app.until(id, "prompt")).items).toHaveLength(4);
+  expect(world.search.calls).toEqual([]);
+  await app.runs.reply(id, "plan", "Only in Portugal.");
+  await app.outcome(id);
+  expect(world.model.callsTo("analyst")[0].question).toContain("Only in Portugal.");
+});
+
 test("one specialist at a time works in turn, and a section without evidence is said to be unknown", async () => {
   const world = await testWorld();
   const app = await testApp({ ...stockWorld(world), FOOTNOTE_SPECIALISTS: "1" });

@@ -48,9 +48,27 @@ describe.each(DATABASES)("on %s", (database) => {
     await expect(apps[0].submit({}, { asker: { ...ASKER, userId: "U3" } })).rejects.toThrow(
       "FOOTNOTE_DAILY_RUNS_PER_WORKSPACE",
     );
-    await expect(apps[0].submit({}, { asker: { ...ASKER, workspace: "W2" } })).resolves.toMatchObject({
-      status: "queued",
-    });
+    await expect(apps[0].submit({}, { asker: { ...ASKER, workspace: "W2" } })).rejects.toThrow("You have started 3");
+    await expect(apps[0].submit({}, { asker: { ...ASKER, userId: "U3", workspace: "W2" } })).resolves.toBeDefined();
+  });
+
+  test("DMs that belong to no workspace share one allowance", async () => {
+    const [app] = await pair({ FOOTNOTE_DAILY_RUNS_PER_WORKSPACE: "1" });
+    const askInDm = (userId: string) => app.submit({}, { asker: { ...ASKER, userId, workspace: `dm:${userId}` } });
+    await askInDm("U1");
+    await expect(askInDm("U2")).rejects.toThrow("People in DMs have started 1 run");
+    await expect(app.submit()).resolves.toBeDefined();
+  });
+
+  test("a queued run does not start once the day's money has gone", async () => {
+    const [app] = await pair({ FOOTNOTE_DAILY_USD_PER_WORKSPACE: "2" });
+    const [first, second] = [await app.submit(), await app.submit()];
+    await app.db.updateTable("runs").set({ cost_usd: 2.01, status: "complete" }).where("id", "=", first.id).execute();
+    app.work();
+    await app.until(second.id, "finished");
+    expect(await app.runs.events(second.id)).toMatchObject([
+      { status: "failed", reason: expect.stringContaining("FOOTNOTE_DAILY_USD_PER_WORKSPACE") },
+    ]);
   });
 
   test("a workspace that has spent its day's money is refused", async () => {

@@ -5,6 +5,7 @@ import { sendSearcher } from "../agents/searcher.ts";
 import { frame, searchesOf } from "../agents/specialist.ts";
 import type { Findings } from "../assemble.ts";
 import type { Block, Claim } from "../brief.ts";
+import { agreePlan } from "../dialogue.ts";
 import { merge } from "../draft.ts";
 import { gather, gatherFromAsker, keep } from "../gather.ts";
 import { withHostedAgent } from "../hosted.ts";
@@ -27,6 +28,7 @@ export async function briefOnMarket(inquiry: Inquiry): Promise<Findings> {
   await frame(inquiry);
   const subQuestions = SPECIALISTS.map(({ objective }) => objective);
   await inquiry.journal.emit("plan: adopted", { type: "plan", subQuestions });
+  if (inquiry.request.depth === "deep") await agreePlan(inquiry, { subQuestions });
 
   const reports = SPECIALISTS.map((specialist): Report => ({ specialist, queries: [], documents: [] }));
   await withHostedAgent(inquiry, async () => {

@@ -116,8 +116,8 @@ describe("reading", () => {
     await discord.say({ ...where, thread }, "to the bot", { mention: true });
     const { messageId } = await discord.say({ ...where, thread }, "the question", { mention: true });
     expect(await platform.conversation({ ...place, thread }, messageId)).toEqual([
-      { author: "Footnote", text: "Root" },
-      { author: "asker", text: "to the bot" },
+      { author: "Footnote", text: "Root", ours: true },
+      { author: "asker", text: "to the bot", ours: false },
     ]);
   });
 

@@ -11,7 +11,7 @@ describe("mayPost", () => {
     expect(await may(slack.addChannel("open", [...crowd, user]))).toBe(true);
     expect(await may(slack.addChannel("open", crowd))).toBe(false);
     expect(await may(slack.addChannel("unjoined", crowd))).toBe(false);
-    expect(await may(slack.addChannel("closed"))).toBe(false);
+    await expect(may(slack.addChannel("closed", [user]))).rejects.toThrow("/invite @Footnote");
   });
 
   it.each([
@@ -61,8 +61,8 @@ it("reads a long thread's first message and its latest, up to the one asked abou
   const said = await bot.conversation({ ...place, thread }, messageId);
   expect(said).toHaveLength(50);
   expect([said[0], said.at(-1)]).toEqual([
-    { author: "asker", text: "R&D budget" },
-    { author: "asker", text: "Reply 250" },
+    { author: "asker", text: "R&D budget", ours: false },
+    { author: "asker", text: "Reply 250", ours: false },
   ]);
   expect(await bot.conversation({ ...place, channel: slack.addChannel("closed") }, messageId)).toEqual([]);
 });
