@@ -2,6 +2,7 @@ import { oneLine } from "./content.ts";
 import { dayOfField, findDays } from "./dates.ts";
 import { isElement, isText } from "./dom.ts";
 import type { Page } from "./page.ts";
+import { isEntryDate } from "./repeats.ts";
 
 const CHANGE_WORD =
   /updat|modif|revis|edited|expir|aktuali[sz]|geändert|änderung|bearbeitet|ac?tualiz|mise? à jour|aggiorna|bijgewerkt|обновл|更新|수정/i;
@@ -120,7 +121,7 @@ function pointsFor({ element, position, label }: Mention, headline: Place | unde
   if (PUBLISHED_MARK.test(ownMarks) || (PUBLISHED_WORD.test(label) && !isAboutChange(label)))
     points += POINTS.published;
   else if (isAboutChange(`${label} ${ownMarks}`)) points += POINTS.changed;
-  if (isInOtherStory(element, headline?.element)) points += POINTS.otherStory;
+  if (isInOtherStory(element, headline?.element) || isEntryDate(element)) points += POINTS.otherStory;
   if (gap < -ABOVE_HEADLINE_CHARS) return points + POINTS.aboveHeadline;
   return gap < BELOW_HEADLINE_CHARS ? points + POINTS.byHeadline - Math.abs(gap) / BELOW_HEADLINE_CHARS : points;
 }

@@ -1,4 +1,5 @@
 import { isElement, isText } from "./dom.ts";
+import { isEntryDate, isFeaturedCard } from "./repeats.ts";
 
 const CLUTTER_TAGS = new Set(["nav", "aside", "footer", "button", "figcaption"]);
 /** Whole words of a class or an id. Readability knows the commonest, but only where no other word speaks for the box. */
@@ -8,6 +9,7 @@ const CLUTTER_WORDS = new Set(
    newsletter subscribe subscription signup share sharing sharedaddy cookie cookies consent modal popup tooltip rollover
    caption credit credits gallery slideshow carousel byline bio timestamp date dateline meta tags`.split(/\s+/),
 );
+const CALLOUT = /(^|[\s_-])(note|warning|caution|important|danger|admonition|callout)($|[\s_-])/i;
 /** A box with this share of the page's prose is the story, whatever it is called. */
 const STORY_SHARE = 0.3;
 /** Shorter pieces of text are labels and buttons more often than prose. */
@@ -19,6 +21,7 @@ const INDEX_SHARE = 0.4;
 
 /** Takes out menus, teasers, captions and the like. It also leaves Readability far less to weigh. */
 export function removeClutter(body: Element): void {
+  keepAsText(body);
   const suspects: { element: Element; prose: number }[] = [];
   const measure = (element: Element): number => {
     let prose = 0;
@@ -34,6 +37,21 @@ export function removeClutter(body: Element): void {
   for (const { element, prose } of suspects) if (prose <= total * STORY_SHARE) element.remove();
 }
 
+/** An accordion's questions are buttons, and a manual's warnings are asides. Readability too would drop both by their tags. */
+function keepAsText(body: Element): void {
+  for (const element of body.querySelectorAll("button, aside")) {
+    const isContent =
+      element.localName === "aside"
+        ? CALLOUT.test(`${element.className} ${element.getAttribute("role")}`)
+        : /^(h\d|dt)$/.test(element.parentElement?.localName ?? "") ||
+          /\S+ \S+ \S+[?？؟]$/.test(element.textContent.trim());
+    if (!isContent) continue;
+    const plain = body.ownerDocument.createElement("div");
+    plain.append(...element.childNodes);
+    element.replaceWith(plain);
+  }
+}
+
 function isVerbatim(element: Element): boolean {
   const name = element.localName;
   return name === "pre" || name === "code" || (name === "table" && element.querySelector("th") !== null);
@@ -45,7 +63,13 @@ function isClutter(element: Element): boolean {
   // A heading's id spells out the heading, and a cell or a date within a sentence cannot go without changing the sense.
   if (/^(h\d|t[dhr]|section)$/.test(name) || isInSentence(element)) return false;
   const names = `${element.getAttribute("class")} ${element.getAttribute("id")} ${element.getAttribute("role")}`;
-  return names.split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/).some((word) => CLUTTER_WORDS.has(word.toLowerCase()));
+  const words = names
+    .split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/)
+    .map((word) => word.toLowerCase())
+    .filter((word) => CLUTTER_WORDS.has(word));
+  if (words.length === 0) return false;
+  if (words.every((word) => word === "date")) return !isEntryDate(element);
+  return !(words.every((word) => word === "popular" || word === "recommended") && isFeaturedCard(element));
 }
 
 function isInSentence(element: Element): boolean {

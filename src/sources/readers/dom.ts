@@ -1,5 +1,5 @@
 import { oneLine, type Block, type Link } from "./content.ts";
-import { isFigure, looksLikeHeader, tableText } from "./table.ts";
+import { isFigure, isNoValue, looksLikeHeader, tableText } from "./table.ts";
 
 const ELEMENT_NODE = 1;
 const TEXT_NODE = 3;
@@ -98,7 +98,9 @@ function dataTable(table: Element, { firstRowIsHeader }: BlockOptions): string |
   while (isHeaderRow(rows[end]) && !isTitle(end)) end += 1;
   const first = grid[start] ?? [];
   // Two columns with no marked header are more often labels beside their values.
-  const namesColumns = looksLikeHeader(first) && (first.length > 2 || grid[start + 1]?.some(isFigure));
+  const values = grid.slice(start + 1).map((cells) => cells[1] ?? "");
+  const areAmounts = values.some(isFigure) && values.every((value) => !/\p{L}{4}/u.test(value) || isNoValue(value));
+  const namesColumns = looksLikeHeader(first) && (first.length > 2 || areAmounts);
   if (end === rows.length || (end === start && firstRowIsHeader && namesColumns)) {
     // "Q1" and "Q2" under a "2025" that spans both.
     const hasGroups = rows[start]?.querySelector("[colspan]") && looksLikeHeader(grid[start + 1] ?? []);

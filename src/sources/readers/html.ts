@@ -7,6 +7,9 @@ import { publishedOf } from "./published.ts";
 
 /** Below this, Readability starts again with looser rules. Its default of 500 swaps a short notice for the whole page. */
 const MIN_ARTICLE_CHARS = 250;
+/** In a longer `main`, what Readability leaves out is mostly comments and other stories. */
+const SHORT_PAGE_CHARS = 4000;
+const KEPT_SHARE = 0.7;
 
 export function readHtml(html: string, url: string): Content {
   const page = parsePage(html);
@@ -16,12 +19,29 @@ export function readHtml(html: string, url: string): Content {
   // Readability leaves out a heading that repeats the title.
   document.title = title;
   removeClutter(document.body);
-  const options = { charThreshold: MIN_ARTICLE_CHARS, keepClasses: true, serializer: (node: Node) => node as Element };
-  const main = new Readability(document, options).parse()?.content ?? document.body;
+  const main = mainOf(document);
   const links = linksOf(main);
   removePointers(main);
   const lines = blocksOf(main).map((block) => block.text);
   return { title, published, parts: [{ text: lines.join("\n"), locator: null }], links, baseUrl: baseOf(page, url) };
+}
+
+/** Readability looks for one long text, and of a short page made of cards it may keep a single card. */
+function mainOf(document: Document): Element {
+  const marked = document.querySelector("main");
+  const prose = marked ? proseOf(marked) : Infinity;
+  // A copy, since Readability takes the page apart as it goes.
+  const whole = prose < SHORT_PAGE_CHARS ? (marked?.cloneNode(true) as Element) : null;
+  const options = { charThreshold: MIN_ARTICLE_CHARS, keepClasses: true, serializer: (node: Node) => node as Element };
+  const article = new Readability(document, options).parse()?.content ?? document.body;
+  return whole && proseOf(article) < prose * KEPT_SHARE ? whole : article;
+}
+
+/** The characters in paragraphs, without those of links. */
+function proseOf(root: Element): number {
+  const chars = (selector: string): number =>
+    [...root.querySelectorAll(selector)].reduce((sum, { textContent }) => sum + textContent.trim().length, 0);
+  return chars("p") - chars("p a");
 }
 
 /** The headline, without the site's name that titles carry before or after it. */

@@ -10,7 +10,11 @@ export interface Row {
 /** Titles and notes above a table take a few rows; looking further would mistake data for the header. */
 const HEADER_SEARCH_ROWS = 30;
 
-/** A part for each row that holds anything. Rows under a header carry its column names. */
+/** "in thousands of dollars", "in € millions", "$000s", "in TEUR". */
+const SCALE =
+  /\bin (?:\p{Sc} ?|[A-Z]{3} )?(?:thousands|millions|billions|tsd\.|mio\.|teur)(?: of (?:US |U\.S\. )?\p{L}+| \p{Sc}| euro?)?|\p{Sc}'?000s?\b/iu;
+
+/** A part for each row that holds anything. Rows carry their header's column names, and the scale that a title gives. */
 export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[] {
   const rows = allRows
     .map(({ number, cells }) => ({ number, cells: cells.map(oneLine) }))
@@ -21,6 +25,9 @@ export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[
   let headers: Row[] = [];
   let columns: string[] = [];
   let values: Row[] = [];
+  // A title's scale holds for the one table that follows it.
+  let titled: string | undefined;
+  let scale: string | undefined;
   let chars = 0;
   for (const [index, row] of rows.entries()) {
     const [above, below] = [rows[index - 1], rows[index + 1]];
@@ -28,6 +35,7 @@ export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[
     const restarts = headers.length > 0 && startsTable(row, above, below) && !sharesValue(row, [...values, below]);
     if (stacks || row === firstHeader || restarts) {
       values = [];
+      if (!stacks) [scale, titled] = [titled, undefined];
       headers = stacks ? [...headers, row] : [row];
       columns = columnNames(headers.map((header) => header.cells));
       continue;
@@ -35,7 +43,9 @@ export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[
     // Exports repeat the header on every printed page.
     if (headers.some((header) => header.cells.join() === row.cells.join())) continue;
     values = [...values.slice(-HEADER_SEARCH_ROWS), row];
-    const text = rowText(row.cells, isNote(row, columns, above) ? [] : columns);
+    let text = rowText(row.cells, isNote(row, columns, above) ? [] : columns);
+    if (filled(row) === 1) titled = SCALE.exec(text)?.[0] ?? titled;
+    else if (scale && row.cells.some(isFigure)) text += ` (${scale})`;
     checkLength((chars += text.length));
     parts.push({ text, locator: sheet ? `${sheet}, row ${row.number}` : `row ${row.number}` });
   }

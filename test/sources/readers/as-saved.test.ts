@@ -148,3 +148,60 @@ describe("Markdown and HTML", () => {
     expect(document.links).toEqual([{ url: "https://a.example/", label: "the plan" }]);
   });
 });
+
+describe("pages that are not articles", () => {
+  const page = (body: string) =>
+    read(
+      "a.html",
+      `<title>Acme</title><main><h1>Acme</h1><p>Here is what people most often ask of us.</p>${body}</main>`,
+    );
+  const card = (classes: string, name: string) =>
+    `<div class="${classes}"><p>The ${name} plan costs $10 a month, for as many projects as you like.</p></div>`;
+  const event = (day: string, what: string) =>
+    `<div><div class="timeline-date">${day}</div><p>The rules on ${what} start to apply in the whole of the Union.</p></div>`;
+
+  it("keeps a price list's featured plan, but not a box of popular stories", async () => {
+    const cards = ["Solo", "Pro", "Team", "Firm"].map((name) => card(name === "Pro" ? "plan popular" : "plan", name));
+    const stories = '<div class="popular"><p>Ten ways to run a meeting that nobody will sleep through.</p></div>';
+    const words = textOf(await page(`<div>${cards.join("")}</div>${stories}`));
+    expect(words).toMatch(/Solo[^]*Pro[^]*Team[^]*Firm/);
+    expect(words).not.toContain("Ten ways");
+  });
+
+  it("keeps an accordion's questions and a warning, but no other button", async () => {
+    const body = `<h3><button>Refunds</button></h3><p>They take 14 days.</p><button>When do you deliver?</button><p>On Mondays.</p>
+      <aside class="warning"><p>None of this holds abroad.</p></aside><button>Buy now</button>`;
+    expect(textOf(await page(body))).toMatch(
+      /Refunds\nThey take 14 days.\nWhen do you deliver\?\nOn Mondays.\nNone of this holds abroad.$/,
+    );
+  });
+
+  it("keeps a timeline's dates, and takes none for the page's own", async () => {
+    const timeline = await page(`<div>${event("2 February 2025", "bans")}${event("2 August 2026", "risk")}</div>`);
+    expect(textOf(timeline)).toMatch(/2 February 2025\nThe rules on bans.*\n2 August 2026\nThe rules on risk/);
+    expect(timeline.published).toBeNull();
+  });
+});
+
+it("gives each row the scale in its table's title, and no other table's", async () => {
+  const sheet = "Sales in thousands of dollars,\nLine,Revenue\nTurbines,4045\n,\nRegion,Staff\nNorth,12\n";
+  expect((await read("a.csv", sheet)).parts.slice(1).map((part) => part.text)).toEqual([
+    "Line: Turbines; Revenue: 4045 (in thousands of dollars)",
+    "Region: North; Staff: 12",
+  ]);
+});
+
+it.each([
+  [
+    "labels beside values",
+    ["Supplier,Acme", "Fee,€200", "Start,1 March 2026"],
+    "Supplier: Acme\nFee: €200\nStart: 1 March 2026",
+  ],
+  [
+    "amounts under a header",
+    ["Item,Fee", "Audit,€200", "Travel,none"],
+    "Item: Audit; Fee: €200\nItem: Travel; Fee: none",
+  ],
+])("tells Word's two-column table of %s", async (_, rows, expected) => {
+  expect(await text("a.docx", buildDocx([{ table: rows.map((row) => row.split(",")) }]))).toBe(expected);
+});

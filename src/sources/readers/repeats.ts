@@ -1,0 +1,33 @@
+/** Whether an element dates one entry of a timeline. A list of other stories looks the same, but links to them. */
+export function isEntryDate(element: Element): boolean {
+  const entry = element.parentElement;
+  if (!entry || entry.querySelector("a, h1")) return false;
+  const tellsSomething = entry.textContent.trim().length > 2 * element.textContent.trim().length;
+  return (
+    tellsSomething &&
+    neighboursOf(entry).some(
+      (other) => other.localName === entry.localName && [...other.children].some((child) => isAlike(child, element)),
+    )
+  );
+}
+
+/** Whether a box with a price is one of a row and has a class more than its neighbour, as the "popular" plan in a price list has. */
+export function isFeaturedCard(element: Element): boolean {
+  return (
+    /\p{Sc}/u.test(element.textContent) &&
+    neighboursOf(element).some(
+      ({ localName, classList }) =>
+        localName === element.localName &&
+        classList.length < element.classList.length &&
+        [...classList].every((name) => element.classList.contains(name)),
+    )
+  );
+}
+
+function neighboursOf({ previousElementSibling, nextElementSibling }: Element): Element[] {
+  return [previousElementSibling, nextElementSibling].filter((each) => each !== null);
+}
+
+function isAlike(one: Element, other: Element): boolean {
+  return one.localName === other.localName && one.className === other.className;
+}
