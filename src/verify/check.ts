@@ -1,7 +1,7 @@
 import { counted } from "../support/text.ts";
 import { checkCalculation } from "./calculation.ts";
 import { calendarOf, dateProblem } from "./match-dates.ts";
-import { figureProblem, statedFigures } from "./match-figures.ts";
+import { countProblem, figureProblem, statedFigures } from "./match-figures.ts";
 import { nameProblems } from "./names.ts";
 import { findQuotations, quotationProblem } from "./quotations.ts";
 import { MAX_CLAIM_CHARS, read, readSource } from "./reading.ts";
@@ -34,12 +34,15 @@ export function checkClaim(claim: Claim, evidence: Evidence): string[] {
   const formula = claim.inference ? undefined : claim.formula?.trim();
   const calculation = formula ? checkCalculation(formula, stated, sources, calendar.years) : undefined;
 
-  const figures = statedFigures(stated)
+  const owed = statedFigures(stated);
+  const casual = calculation ? [] : stated.figures.filter((figure) => !owed.includes(figure));
+  const figures = owed
     .filter((figure) => !calculation?.results.includes(figure))
     .filter((figure) => !(figure.kind === "year" && calendar.years.has(figure.readings[0]?.value ?? 0)));
   const problems = [
     ...(calculation?.problems ?? []),
     ...figures.map((figure) => figureProblem(figure, stated, sources)),
+    ...casual.map((figure) => countProblem(figure, stated, sources)),
     ...stated.dates.map((date) => dateProblem(date, stated, sources, calendar)),
     ...findQuotations(claim.text).map((quotation) => quotationProblem(quotation, stated, sources)),
     ...nameProblems(stated, sources),

@@ -68,7 +68,8 @@ function figureAt(tokens: readonly Token[], first: number, language: Language): 
   // In "a $5 fee" the article is not the A of "A$5".
   if (prefix && prefix.next > first + 1 && tokens[first]?.text.length === 1 && !tokens[first + 1]?.glued)
     return undefined;
-  const at = prefix?.next ?? first;
+  // Accountants write a loss as "$(12.4)".
+  const at = prefix ? prefix.next + Number(tokens[prefix.next]?.text === "(" && tokens[prefix.next]?.glued) : first;
   const numeral = numeralAt(tokens, at, language);
   if (!numeral) return undefined;
   const written = tokens[at]?.text ?? "";
@@ -90,7 +91,7 @@ function figureAt(tokens: readonly Token[], first: number, language: Language): 
   const sign = tokens[first - 1];
   const nameStart = label ? tokens[at - (sign?.text === "-" ? 2 : 1)]?.start : undefined;
   return {
-    readings: [...readings, ...otherReadings(readings, written, tokens[at - 1], noun)],
+    readings: [...readings, ...otherReadings(readings, written, tokens[at - 1], noun, outOfAt(tokens, next, language))],
     form: numeral.form,
     kind,
     written,
@@ -141,6 +142,10 @@ function isOrdinaryWord(tokens: readonly Token[], { amounts, form, next }: Numer
   const [word = "", after = ""] = [tokens[next]?.text, tokens[next + 1]?.text];
   if (word === "won") return amounts[0]?.scale === 1;
   if (word === "ha") return plainYear;
+  // "12.5p", but not "1080p", "3 p.m." or "45 p. 12".
+  if (word === "p")
+    return !tokens[next]?.glued || (amounts[0]?.value ?? 0) >= 200 || (after === "." && tokens[next + 2]?.text === "m");
+  if (word === "ms") return Boolean(tokens[next]?.capitalised);
   if (word === "năm") return /^\d{4}$/.test(after);
   // "a C grade", "5 T-shirts", "50 L'Oréal shops"
   return /^[cfhlt]$/.test(word) && (form !== "digits" || plainYear || /^['-]$/.test(after));
@@ -160,16 +165,34 @@ function unitAt(tokens: readonly Token[], at: number): { units: Unit[]; next: nu
   return opensNext && unitBefore(tokens, at + skipped) ? undefined : { units: phrase.meanings, next: phrase.next };
 }
 
-function otherReadings(readings: Quantity[], written: string, before?: Token, after?: Token): Quantity[] {
+function otherReadings(
+  readings: Quantity[],
+  written: string,
+  before?: Token,
+  after?: Token,
+  outOf?: number,
+): Quantity[] {
   const [reading] = readings;
   if (!reading || reading.unit) return [];
   // "FY24"
   if (before?.text === "fy" && /^\d\d$/.test(written)) return [{ ...reading, value: 2000 + reading.value }];
   if (/^(?:anniversary|birthday)$/.test(after?.text ?? "")) return [{ ...reading, unit: YEAR_UNIT }];
+  // "One in five" is 20%.
+  if (outOf && reading.value < outOf)
+    return [{ value: (reading.value / outOf) * 100, scale: 1, step: 0.01, unit: PERCENT_UNIT }];
   // "Half" is 50%.
   if (reading.value < 1 && !written.startsWith("0"))
     return [{ value: reading.value * 100, scale: 1, step: 1, unit: PERCENT_UNIT }];
   return [];
+}
+
+/** The five of "in five", "in every five" or "out of 5". */
+function outOfAt(tokens: readonly Token[], at: number, language: Language): number | undefined {
+  const [word, second] = [tokens[at]?.text, tokens[at + 1]?.text];
+  const from = word === "in" ? at + (second === "every" ? 2 : 1) : word === "out" && second === "of" ? at + 2 : 0;
+  const whole = from > 0 ? numeralAt(tokens, from, language) : undefined;
+  const value = whole?.form === "implied" ? undefined : whole?.amounts[0]?.value;
+  return value !== undefined && (value <= 10 || value === 20 || value === 100) ? value : undefined;
 }
 
 function isInsideName(tokens: readonly Token[], at: number): boolean {

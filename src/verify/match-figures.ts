@@ -1,3 +1,4 @@
+import { directionProblem } from "./direction.ts";
 import { sameNumber, unitsOf, type Figure, type Quantity } from "./figures.ts";
 import { stem } from "./language.ts";
 import { isCell, textOf, type Reading } from "./reading.ts";
@@ -52,12 +53,29 @@ export function figureProblem(figure: Figure, claim: Reading, sources: readonly 
   );
   if (agreeing.some(({ source, cited }) => sharesContext(figure, cited, claim, source))) {
     const rival = displaced(figure, claim, agreeing, rivalsOf(figure, sources));
-    return rival && `Where the claim has "${textOf(claim, figure)}", the cited text has "${rival}".`;
+    return rivalProblem(figure, claim, rival) ?? directionProblem(figure, claim, agreeing);
   }
   if (agreeing.length > 0)
     return `The cited text has the number of "${inContext(claim, figure)}" only about something else.`;
   const nearest = nearestFigure(figure, sources);
   return `The figure "${inContext(claim, figure)}" is not in the cited text${nearest ? `, which has "${nearest}"` : ""}.`;
+}
+
+/** A small count in words needs no source, but must not contradict one: "nine people died" against "four people died". */
+export function countProblem(figure: Figure, claim: Reading, sources: readonly Reading[]): string | undefined {
+  const { form, noun, readings } = figure;
+  if (form !== "words" || !noun || !["en", "unknown"].includes(claim.language) || (readings[0]?.value ?? 0) <= 1)
+    return undefined;
+  if (sources.some((source) => source.figures.some((cited) => sameNumber(figure, cited)))) return undefined;
+  const counts = rivalsOf(figure, sources).filter(({ cited }) => stem(cited.noun ?? "") === stem(noun));
+  // Several counts may add up to the claim's, and a hedged one may be a bound on it.
+  if (counts.some(({ cited }) => !sameNumber(cited, counts[0]?.cited ?? cited) || cited.hedge) || figure.hedge)
+    return undefined;
+  return rivalProblem(figure, claim, displaced(figure, claim, [], counts));
+}
+
+function rivalProblem(figure: Figure, claim: Reading, rival: string | undefined): string | undefined {
+  return rival && `Where the claim has "${textOf(claim, figure)}", the cited text has "${rival}".`;
 }
 
 /** The cited figures of the same sort. */

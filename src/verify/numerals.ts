@@ -27,12 +27,31 @@ const MAX_PARTS = 24;
 export function numeralAt(tokens: readonly Token[], at: number, language: Language): Numeral | undefined {
   const head = tokens[at]?.kind === "digits" ? digitsAt(tokens, at, language) : wordAt(tokens, at, language);
   if (!head) return undefined;
+  head.next = pastMarks(tokens, at, head.next, language);
   const wholes = head.amounts.map((amount) => extend(tokens, head, amount, language));
-  const next = wholes[0]?.next ?? head.next;
   const amounts = wholes.map(({ amount }) => amount);
+  const next = pastRepeat(tokens, wholes[0]?.next ?? head.next, amounts);
   // "A" implies a number, but "a million" states one.
   const stated = head.form === "implied" && next > head.next && (amounts[0]?.scale ?? 1) > 1000;
   return { amounts, form: stated ? "words" : head.form, next };
+}
+
+/** An accountant's bracket or a note's number may part a number from its scale: "(12.4) million", "45^1 million". */
+function pastMarks(tokens: readonly Token[], at: number, next: number, language: Language): number {
+  const closes = tokens[at - 1]?.text === "(" && tokens[next]?.text === ")";
+  const noted = tokens[next]?.text === "^" && /^\d\d?$/.test(tokens[next + 1]?.text ?? "") && tokens[at]?.text !== "10";
+  const after = closes ? next + 1 : noted ? next + 2 : next;
+  if (after === next || tokens[after]?.startsLine) return next;
+  return tokens[after]?.text === "%" || numberWords(language)(tokens, after)?.meanings[0]?.role === "scale"
+    ? after
+    : next;
+}
+
+/** Contracts write a number twice: "ninety (90) days". */
+function pastRepeat(tokens: readonly Token[], at: number, amounts: readonly Amount[]): number {
+  if (tokens[at]?.text !== "(" || tokens[at + 2]?.text !== ")") return at;
+  const repeated = Number(tokens[at + 1]?.text.replaceAll(",", ""));
+  return tokens[at - 1]?.kind === "word" && amounts.some(({ value }) => value === repeated) ? at + 3 : at;
 }
 
 function wordAt(tokens: readonly Token[], at: number, language: Language): Numeral | undefined {
@@ -90,7 +109,7 @@ function mixedFractionAt(tokens: readonly Token[], at: number): { value: number;
   return part && { value: Number(tokens[at]?.text) + part.value, next: part.next };
 }
 
-const DECIMAL_COMMA = new Set<Language>(["de", "fr", "pt", "it", "nl", "vi", "id", "pl", "tr"]);
+const DECIMAL_COMMA = new Set<Language>(["de", "fr", "es", "pt", "it", "nl", "vi", "id", "pl", "tr"]);
 
 /** The plain decimals that digits with separators may stand for. None for a version or a list: "1.2.3", "1,2,3". */
 function decimalsOf(written: string, language: Language): string[] {

@@ -1,5 +1,6 @@
 import { findDates, type WrittenDate } from "./dates.ts";
 import { findFigures, times, type Figure } from "./figures.ts";
+import { headedReadings } from "./headed.ts";
 import { languageOf, type Language } from "./language.ts";
 import { lettersOf, type Letters } from "./letters.ts";
 import { numberWords } from "./number-words.ts";
@@ -29,6 +30,7 @@ export function read(text: string): Reading {
   const dates = findDates(tokens);
   const taken = new Set(dates.flatMap(({ first, next }) => Array.from({ length: next - first }, (_, n) => first + n)));
   const figures = findFigures(tokens, language, taken);
+  for (const figure of figures) figure.readings.push(...headedReadings(tokens, figure, language));
   const measures = new Set(
     tokens.flatMap((_, at) => unitAfter(tokens, at)?.meanings.map((unit) => unit.measure) ?? []),
   );
@@ -90,8 +92,9 @@ function headingScales({ tokens, language }: Reading, of: "cells" | "prose"): nu
     const scale = phrase?.meanings[0];
     // "It results in millions losing cover" does not make millions of the "$40" in the next sentence.
     if (of === "prose" && token.text === "in" && tokens[at - 1]?.text !== "(" && runsOn(tokens, at + 2)) continue;
-    if (following === "thousands" || (following === "'" && tokens[at + 2]?.text === "000")) scales.add(1e3);
-    else if (following === "m" && /\p{Sc}/u.test(token.text)) scales.add(1e6);
+    if (following === "thousands" || following === "000" || (following === "'" && tokens[at + 2]?.text === "000"))
+      scales.add(1e3);
+    else if (following === "m" && /\p{Sc}|usd|eur|gbp|chf/u.test(token.text)) scales.add(1e6);
     else if (following === "百" && tokens[at + 2]?.text === "万") scales.add(1e6);
     else if (scale?.role === "scale" && scale.value >= 1e3 && !(token.text === "," && following.endsWith("s"))) {
       scales.add(scale.value);

@@ -50,7 +50,8 @@ const CURRENCIES: Entry[] = [
   money("THB", "฿|thb|baht|บาท"),
   money("IDR", "rp|idr|rupiah"),
   money("AED", "aed|dirhams"),
-  money("GBP", "pence", 0.01),
+  money("EUR", "teur|t€|keur|k€", 1e3),
+  money("EUR", "meur|m€", 1e6),
 ];
 
 const PERCENT = unit(
@@ -66,10 +67,12 @@ const YEARS = unit(
 );
 
 const MEASURES: Entry[] = [
+  money("GBP", "pence|p", 0.01),
   PERCENT,
   unit("points", 1, "percentage point|percentage points|percentage-point|pp|ppt|% points|prozentpunkt|prozentpunkte"),
   unit("points", 1, "prozentpunkten|điểm phần trăm|điểm %|points de pourcentage|puntos porcentuales|个百分点"),
   unit("points", 0.01, "basis point|basis points|basis-point|bps|bp|basispunkte|điểm cơ bản|个基点"),
+  unit("time", 1 / 86_400_000, "ms|millisecond|milliseconds|millisekunden"),
   unit("time", 1 / 86_400, "second|seconds|sec|secs|sekunden|giây|secondes|segundos|秒"),
   unit("time", 1 / 1440, "minute|minutes|min|mins|minuten|phút|minutos|分钟|минут"),
   unit("time", 1 / 24, "hour|hours|h|hr|hrs|stunde|stunden|giờ|heures|horas|小时|時間|часов"),
@@ -107,6 +110,12 @@ const MEASURES: Entry[] = [
   unit("mass", 0.0283495, "oz|ounce|ounces"),
   unit("volume", 0.001, "ml|millilitres|milliliters"),
   unit("volume", 1, "l|litre|litres|liter|liters|lít"),
+  unit("volume", 1000, "m³|cubic metre|cubic metres|cubic meter|cubic meters|kubikmeter"),
+  unit("volume", 1e12, "bcm"),
+  unit("share", 1, "ppm|parts per million"),
+  unit("share", 0.001, "ppb|parts per billion"),
+  unit("mass in blood", 1, "mg/dl"),
+  unit("moles in blood", 1, "mmol/l"),
   unit("volume", 3.78541, "gallon|gallons"),
   unit("volume", 158.987, "barrel|barrels|bbl"),
   unit("temperature", 1, `${DEGREES}|c|°c|℃|celsius|degrees c|degrees celsius|grad celsius|độ c`),

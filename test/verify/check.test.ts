@@ -211,3 +211,62 @@ test.each(["9", "1,", "1 ", "“", "million ", "May 5 "])("reads a page of nothi
 test("refuses a claim far longer than a sentence", () => {
   expect(check("word ".repeat(1000), "word")).toEqual([expect.stringContaining("3,000 characters")]);
 });
+
+describe("the notation of contracts, accounts and tables", () => {
+  test.each([
+    ["The notice is ninety (90) days.", "The notice is 90 days.", "The notice is 90 weeks."],
+    ["The term is twenty-four (24) months.", "The term is 2 years.", "The term is 24 days."],
+    ["The result was $(12.4) million.", "The loss was $12.4 million.", "The loss was $12.4 billion."],
+    ["The fee is $45^1 million.", "The fee is $45 million.", "The fee is $45."],
+    ["The dividend is 12.5p a share.", "The dividend is 12.5 pence.", "The dividend is £12.5."],
+    ["Der Umsatz lag bei 48.200 TEUR.", "Der Umsatz lag bei 48,2 Mio. Euro.", "Der Umsatz lag bei 48.200 Euro."],
+    [
+      "El grupo invirtió 2.300 millones de euros en las plantas.",
+      "It invested €2.3 billion.",
+      "It invested €2.3 million.",
+    ],
+    ["Year: 2025; Revenue (€m): 1,200", "Revenue was €1.2 billion.", "Revenue was €1,200."],
+    ["Revenue (EUR m): 1,200", "Revenue was €1,200 million.", "Revenue was $1,200 million."],
+    ["Revenue ($000s): 4213", "Revenue was $4.2 million.", "Revenue was $4,213."],
+    ["Plant: Aby; Output (GWh): 310", "Its output is 310 GWh.", "Its output is 310 MWh."],
+    ["Revenue was €1.2 billion.", "Acme; revenue (€m): 1,200", "Acme; revenue (€m): 120"],
+    ["Revenue: 4045 (in thousands of dollars)", "Revenue was $4.045 million.", "Revenue was $4.045 billion."],
+    ["A reply takes 120 ms.", "A reply takes 120 milliseconds.", "A reply takes 120 seconds."],
+    ["The level is 420 ppm.", "The level is 420 parts per million.", "The level is 420 ppb."],
+    ["It carries 55 bcm of gas.", "It carries 55 billion cubic metres.", "It carries 55 million cubic metres."],
+    ["One in five adults smokes.", "In all, 20% of adults smoke.", "In all, 25% of adults smoke."],
+  ])("%s", (source, sound, wrong) => {
+    expect(check(sound, source)).toEqual([]);
+    expect(check(wrong, source)).toHaveLength(1);
+  });
+});
+
+describe("the direction of a change", () => {
+  test.each([
+    ["Sales rose 5%.", "Sales fell by 5%."],
+    ["There was a 5% drop in sales.", "Sales were up about 5 percent."],
+    ["Profit grew by over $3 million.", "Profit showed a decline of $3.2 million."],
+  ])("%s is not borne out by %s", (text, source) => {
+    expect(check(text, source)).toEqual([expect.stringMatching(/has a (rise|fall) of .* has a (rise|fall)\.$/)]);
+  });
+
+  test.each([
+    ["Sales rose 5%.", "Costs fell 5% and sales climbed 5%."],
+    ["Inflation rose to 5%.", "Inflation later fell from 5%."],
+    ["Prices fell by up to 5%.", "Prices dropped 5%."],
+    ["Growth of -2% was reported.", "Output fell 2%."],
+  ])("%s passes against %s", (text, source) => {
+    expect(check(text, source)).toEqual([]);
+  });
+});
+
+test.each([
+  ["Nine people died in the fire.", "Four people died in the fire.", 1],
+  ["The trial enrolled twelve patients.", "The trial enrolled 8 patients.", 1],
+  ["One in four adults smokes.", "One in five adults smokes.", 1],
+  ["Nine people died in the floods.", "Four people died in the north and five people died in the south.", 0],
+  ["Three people died in the fire.", "At least two people died in the fire.", 0],
+  ["There are three reasons for the delay.", "Rain, strikes and a shortage of steel caused the delay.", 0],
+])("a small count in words: %s against %s", (text, source, problems) => {
+  expect(check(text, source)).toHaveLength(problems);
+});

@@ -1,0 +1,43 @@
+import { times, type Figure, type Quantity } from "./figures.ts";
+import type { Language } from "./language.ts";
+import { numberWords } from "./number-words.ts";
+import type { Token } from "./tokens.ts";
+import { unitAfter, type Unit } from "./units.ts";
+
+/** As in "(in thousands of US dollars)". */
+const MAX_NOTE_TOKENS = 6;
+const FILLER = /^(?:in|of|en|de|[,.'s])$/;
+const SCALES = new Map(Object.entries({ "000": 1e3, k: 1e3, thousands: 1e3, m: 1e6, b: 1e9 }));
+
+/** What a bare number means under a column's name that gives its unit or scale: "Revenue (€m): 1,200". */
+export function headedReadings(tokens: readonly Token[], figure: Figure, language: Language): Quantity[] {
+  const isBare = figure.form === "digits" && figure.readings.every(({ unit, scale }) => !unit && scale === 1);
+  const colon = figure.first - (/^[-(]$/.test(tokens[figure.first - 1]?.text ?? "") ? 2 : 1);
+  if (!isBare || figure.noun || tokens[colon]?.text !== ":" || tokens[colon - 1]?.text !== ")") return [];
+  const before = tokens.slice(Math.max(0, colon - 2 - MAX_NOTE_TOKENS), colon - 1);
+  const open = before.findLastIndex(({ text }) => text === "(");
+  const note = open < 0 ? undefined : noteOf(before.slice(open + 1), language);
+  if (!note) return [];
+  const scaled = figure.readings.map((reading) => times(reading, note.scale));
+  return note.units ? note.units.flatMap((unit) => scaled.map((reading) => ({ ...reading, unit }))) : scaled;
+}
+
+/** Nothing, unless every word of the note is understood: "(kg per head)" is no weight. */
+function noteOf(tokens: readonly Token[], language: Language): { units?: Unit[]; scale: number } | undefined {
+  // Alone, it may be metres or millions.
+  if (tokens.length === 1 && tokens[0]?.text === "m") return undefined;
+  let units: Unit[] | undefined;
+  let scale = 1;
+  for (let at = 0; at < tokens.length;) {
+    const text = tokens[at]?.text ?? "";
+    const word = numberWords(language)(tokens, at);
+    const unit = unitAfter(tokens, at);
+    const isLonger = unit !== undefined && unit.next > at + 1;
+    const factor = word?.meanings[0]?.role === "scale" ? word.meanings[0].value : SCALES.get(text);
+    if (factor && !isLonger) [scale, at] = [scale * factor, word?.next ?? at + 1];
+    else if (unit && !units) [units, at] = [unit.meanings, unit.next];
+    else if (FILLER.test(text)) at += 1;
+    else return undefined;
+  }
+  return units || scale > 1 ? { units, scale } : undefined;
+}
