@@ -8,11 +8,20 @@ export function repair<T>(reply: string, agent: Pick<Answerer<T>, "output" | "fr
   // Reasoning may hold drafts of the answer. Some servers drop its opening tag, and a cut-off reply lacks the closing one.
   const text = reply.replace(/^[^]*<\/think(ing)?>/i, "").replace(/<think(ing)?>[^]*$/i, "");
   const schema = z.toJSONSchema(agent.output);
-  for (const candidate of objectsIn(text).toReversed()) {
+  const answers = objectsIn(withField(text, schema)).flatMap((candidate) => {
     const parsed = agent.output.safeParse(conform(candidate, schema));
-    if (parsed.success) return parsed.data;
-  }
-  return agent.fromProse?.(text) ?? null;
+    return parsed.success ? [parsed.data] : [];
+  });
+  // Of several, the fullest: an empty example beside a checker's objections must not stand for its verdict.
+  const fullest = answers.toSorted((a, b) => JSON.stringify(a).length - JSON.stringify(b).length).at(-1);
+  return fullest ?? agent.fromProse?.(text) ?? null;
+}
+
+/** Where the answer has one field, models often give that field's list alone. */
+function withField(text: string, schema: Schema): string {
+  const list = /^(?:```\w*)?\s*(\[[^]*\])\s*(?:```)?$/.exec(text.trim())?.[1];
+  const [field, ...others] = fieldsOf(schema);
+  return list && field && others.length === 0 ? `{"${field[0]}": ${list}}` : text;
 }
 
 /** A schema as a model reads it best: `{"score": number, "missing": [string]}`. */
@@ -50,8 +59,12 @@ function objectsIn(text: string): unknown[] {
   return objects;
 }
 
-/** Mends slips of form and invents nothing: `"0.8"`, `good_enough`, one item for a list, an empty field left out. */
+/**
+ * Mends slips of form and invents nothing: `"0.8"`, `good_enough`, one item for a list, an empty field left out. A word
+ * that is not among a field's choices becomes the first, so schemas put the plainest there.
+ */
 function conform(value: unknown, schema: Schema): unknown {
+  if (schema.enum) return schema.enum.find((choice) => choice === String(value).trim().toLowerCase()) ?? schema.enum[0];
   const types = [schema.type, schema.anyOf?.map(({ type }) => type)].flat(2);
   if (value === undefined || value === null)
     return types.includes("null") ? null : types.includes("array") ? [] : value;
@@ -71,7 +84,6 @@ function conform(value: unknown, schema: Schema): unknown {
   }
   if (typeof value === "number" && types.includes("string")) return String(value);
   if (typeof value !== "string") return value;
-  if (schema.enum) return value.trim().toLowerCase();
   if (types.includes("boolean") && /^(true|false)$/i.test(value)) return value.toLowerCase() === "true";
   return (types.includes("number") || types.includes("integer")) && value.trim() ? Number(value) : value;
 }

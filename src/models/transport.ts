@@ -17,6 +17,14 @@ const CutOff = z.union([
   z.object({ choices: z.tuple([z.object({ finish_reason: z.literal("length") })]) }),
 ]);
 
+/** Gateways that have already sent a 200 put their upstream's failure in its body. */
+const Refusal = z.object({ error: z.object({ message: z.string(), code: z.int().min(400).max(599).catch(502) }) });
+/** Some servers give a chat message's content as parts, with reasoning among them. The SDK passes those on as its text. */
+const Content = z.union([
+  z.string(),
+  z.array(z.object({ text: z.string().catch("") })).transform((parts) => parts.map(({ text }) => text).join("")),
+]);
+
 /** Servers agree on no code for this, so their wording has to do: OpenAI, vLLM, llama.cpp and Gemini in turn. */
 const OVERFLOW = /context.length|context window|context.size|too many tokens|input token count|prompt is too long/i;
 
@@ -45,6 +53,8 @@ export function createTransport(server: ModelServer): (model: string, request: M
   async function respond(name: string, request: ModelRequest, form = taken.get(name) ?? 0): Promise<ModelResponse> {
     try {
       const response = await (await provider.getModel(name)).getResponse(forms[form]?.(request) ?? request);
+      const refusal = Refusal.safeParse(response.providerData).data?.error;
+      if (refusal) throw APIError.generate(refusal.code, { error: refusal }, undefined, new Headers());
       taken.set(name, form);
       return response;
     } catch (error) {
@@ -103,7 +113,9 @@ function withoutMaxLength(request: ModelRequest): ModelRequest {
 function textOf(item: AgentOutputItem): string {
   if (item.type === "function_call") return `${item.name}(${item.arguments})`;
   if (item.type !== "message" || item.role !== "assistant") return "";
-  return item.content.map((part) => (part.type === "output_text" ? part.text : "")).join("");
+  return item.content
+    .map((part) => (part.type === "output_text" ? (Content.safeParse(part.text).data ?? "") : ""))
+    .join("");
 }
 
 function isOverflow(error: unknown): boolean {

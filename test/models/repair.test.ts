@@ -46,3 +46,18 @@ test("any text survives inside a fenced answer", () => {
 test("a schema is shown in a compact form", () => {
   expect(shapeOf(output)).toBe('{"score": number, "goodEnough": boolean, "missing": [string], "note": string | null}');
 });
+
+test.each([
+  ["an empty example after it", '{"failures": ["one"]} If all had held I would say {"failures": []}.', ["one"]],
+  ["an empty example before it", 'Not {"failures": []} but {"failures": ["one"]}', ["one"]],
+  ["the field's name left out", '```json\n["one"]\n```', ["one"]],
+  ["nothing but an empty list", "[]", []],
+])("reads a list of failures with %s", (_, reply, failures) => {
+  expect(repair(reply, { output: z.object({ failures: z.array(z.string()) }) })).toEqual({ failures });
+});
+
+test("a choice that is missing or unknown becomes the first", () => {
+  const sentences = z.object({ all: z.array(z.object({ text: z.string(), kind: z.enum(["fact", "note"]) })) });
+  const reply = '{"all": [{"text": "a"}, {"text": "b", "kind": "finding"}, {"text": "c", "kind": "Note"}]}';
+  expect(repair(reply, { output: sentences })?.all.map(({ kind }) => kind)).toEqual(["fact", "fact", "note"]);
+});

@@ -4,6 +4,7 @@ import { modelServerOf } from "../../src/app/configs.ts";
 import { parseSettings } from "../../src/app/settings.ts";
 import { createModels, openaiTraceUrl } from "../../src/models/models.ts";
 import { checker } from "../../src/research/agents/checker.ts";
+import { listen, sendJson } from "../stand-ins/http.ts";
 import { MODEL_KEY } from "../stand-ins/model.ts";
 import { plan, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
@@ -84,6 +85,34 @@ test("reasoning and a fence around the JSON cost no second call, and never reach
   expect(world.model.callsTo("judge")).toHaveLength(1);
   expect(brief.judgments[0].score).toBe(0.9);
   expect(JSON.stringify(brief)).not.toContain("musing");
+});
+
+/** Asks the checker of a server that gives this body, with status 200, to every request. */
+async function askGateway(body: object) {
+  const gateway = await listen((_, response) => sendJson(response, 200, body));
+  onTestFinished(() => gateway.close());
+  const server = { apiKey: null, baseUrl: gateway.url, api: "chat", timeoutMs: 30_000, exportTraces: false } as const;
+  return createModels(server).ask(checker(1), "Nothing to check.", {
+    runId: "run",
+    model: "any",
+    meter: (_, send) => send(new AbortController().signal),
+  });
+}
+
+test("a failure in the body of a 200 is the server's, not a weak model's", async () => {
+  await expect(askGateway({ error: { message: "Rate limit exceeded upstream", code: 429 } })).rejects.toMatchObject({
+    code: "unavailable",
+    message: expect.stringContaining("busy (429)"),
+  });
+});
+
+test("content that comes in parts is read without its reasoning", async () => {
+  const content = [
+    { type: "thinking", thinking: [{ type: "text", text: "Hm." }] },
+    { type: "text", text: '{"failures": [{"number": 1, "reason": "No."}]}' },
+  ];
+  const reply = { id: "1", choices: [{ index: 0, finish_reason: "stop", message: { role: "assistant", content } }] };
+  expect(await askGateway(reply)).toEqual({ failures: [{ number: 1, reason: "No." }] });
 });
 
 test("a plan given as a numbered list is used as it is", async () => {

@@ -8,6 +8,7 @@ export const Sentence = z.object({
   // The patterns guide servers that enforce a schema. Other replies are tidied and checked in code, not thrown away.
   cite: z.array(z.string().meta({ pattern: "^P[0-9]{1,6}$" })).max(6),
   text: upTo(400),
+  // An unknown kind is read as the first, which is checked most strictly.
   kind: z.enum(["fact", "calculation", "estimate", "conflict", "inference", "hypothesis", "note"]),
   formula: z.string().meta({ pattern: "^[0-9 .()*/+-]{1,80}$" }).nullable(),
 });
