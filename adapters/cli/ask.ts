@@ -124,8 +124,9 @@ async function watch(app: App, run: Run): Promise<EventOf<"finished">> {
 }
 
 async function writeOutputs({ runs }: App, run: Run, finished: EventOf<"finished">, out: string): Promise<void> {
-  // An earlier run's PDF would pass for this one's. A run that failed leaves the earlier brief alone.
-  if (finished.summary && existsSync(join(out, "trace.html"))) await rm(join(out, "report.pdf"), { force: true });
+  // An earlier run's files would pass for this one's. A run that failed leaves the earlier brief alone.
+  if (finished.summary && existsSync(join(out, "trace.html")))
+    await Promise.all(OUTPUTS.map(([, name]) => rm(join(out, name), { force: true })));
   const written: string[] = [];
   for (const [format, name] of OUTPUTS) {
     const file = format === "html" && finished.document !== "html" ? null : await runs.download(run.id, format);

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
+import { decodeBuffer } from "encoding-sniffer";
 import { z } from "zod";
 import { Site } from "../research/request.ts";
 import { PROVIDER_NAMES } from "../sources/types.ts";
@@ -11,6 +12,8 @@ const text = z.string().optional();
 const url = z
   .url({ protocol: /^https?$/, error: "must be an address that begins with http:// or https://" })
   .transform((address) => address.replace(/\/+$/, ""));
+/** No shell has expanded a `~` that comes from a file. */
+const path = z.string().transform((given) => resolve(given.replace(/^~(?=$|[/\\])/, () => homedir())));
 const whole = (least: number, fallback: number): z.ZodType<number> => {
   const error = `must be a whole number, ${least} or more`;
   return z.coerce.number(error).int(error).min(least, error).default(fallback);
@@ -57,7 +60,7 @@ const Settings = z.object({
   FOOTNOTE_PREFER_SITES: listOf(Site),
   FOOTNOTE_ALLOW_HOSTS: list,
   FOOTNOTE_CACHE_HOURS: whole(0, 6),
-  FOOTNOTE_DOCS_DIR: text,
+  FOOTNOTE_DOCS_DIR: path.optional(),
   /** Channel or workspace ids. */
   FOOTNOTE_DOCS_SCOPE: list,
 
@@ -86,10 +89,7 @@ const Settings = z.object({
   FOOTNOTE_REPLY_SECONDS: whole(1, 60),
   FOOTNOTE_TIME_ZONE: z.string().refine(isTimeZone, "must be a time zone such as Europe/Berlin").default("UTC"),
 
-  FOOTNOTE_DATA_DIR: z
-    .string()
-    .default(join(homedir(), ".footnote"))
-    .transform((folder) => resolve(folder)),
+  FOOTNOTE_DATA_DIR: path.prefault("~/.footnote"),
   DATABASE_URL: z
     .url({ protocol: /^postgres(ql)?$/, error: "must look like postgres://user:password@host/database" })
     .optional(),
@@ -124,8 +124,8 @@ export const SETTING_NAMES: readonly string[] = Object.keys(Settings.shape);
 /** The environment, over the `.env` file in `folder`. */
 export function readEnvironment(folder: string, environment: Environment): Environment {
   try {
-    // TextDecoder drops the byte-order mark that Windows editors add.
-    return { ...parseEnv(new TextDecoder().decode(readFileSync(join(folder, ".env")))), ...environment };
+    const file = decodeBuffer(readFileSync(join(folder, ".env")), { defaultEncoding: "utf-8" });
+    return { ...parseEnv(file), ...environment };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return environment;
     throw new FootnoteError("invalid", `.env in ${folder} cannot be read: check its permissions.`, { cause: error });
@@ -137,7 +137,7 @@ export function parseSettings(environment: Environment): Settings {
   const given = Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
   const parsed = Settings.safeParse(Object.fromEntries(given));
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) => `${String(path[0])} ${message.replace(/\.$/, "")}`);
+  const problems = parsed.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message.replace(/\.$/, "")}`);
   throw new FootnoteError("invalid", `${problems.join("; ")}.`);
 }
 

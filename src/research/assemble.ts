@@ -74,12 +74,14 @@ function statusOf({ shortfalls }: Inquiry, { claims }: Findings): Brief["status"
   return claims.every(({ verdict }) => verdict === "supported") ? "complete" : "needs_review";
 }
 
-function nothingFound({ ledger, journal }: Inquiry): string {
+function nothingFound({ ledger, journal, providers }: Inquiry): string {
   if (ledger.sources.length > 0) {
     return `No answer was found in the ${counted(ledger.sources.length, "source")} read: try other words, or attach a document that has it.`;
   }
   const unread = journal.events.filter((event) => event.type === "read" && event.error);
   const first = unread[0]?.type === "read" ? unread[0] : null;
+  if (!first && providers.length === 0)
+    return "No evidence was found, because there is nowhere to search: attach a document, or name a provider in FOOTNOTE_SEARCH.";
   if (!first)
     return "No evidence was found: the searches returned nothing. Try other words, or fewer limits on sites and dates.";
   return `No evidence was found: ${counted(unread.length, "source")} turned up and none could be used (the first: ${first.error}).`;

@@ -4,10 +4,12 @@ export type { Logger };
 
 export type Redact = (text: string) => string;
 
+/** Local model servers take any key, and people give words such as "ollama" or "anything", which a brief may also use. */
+const PLACEHOLDER = /^(.{0,7}|anything|something|whatever|required|placeholder)$/is;
+
 /** Hides secrets by value, so it also catches a key that a service echoes in its error message. */
 export function redactor(secrets: readonly string[]): Redact {
-  // Local model servers take placeholders such as "none" or "ollama", which are words and not secrets.
-  const worthHiding = secrets.filter((secret) => secret.length >= 8).toSorted((a, b) => b.length - a.length);
+  const worthHiding = secrets.filter((secret) => !PLACEHOLDER.test(secret)).toSorted((a, b) => b.length - a.length);
   return (text) => worthHiding.reduce((safe, secret) => safe.replaceAll(secret, "[secret]"), text);
 }
 

@@ -1,22 +1,26 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { slackConfigOf } from "../../src/app/configs.ts";
 import { parseSettings, readEnvironment, secretsOf } from "../../src/app/settings.ts";
 import { createLogger, redactor } from "../../src/support/log.ts";
 
-test("a .env as Windows saves it reads like a clean one, under the real environment", () => {
-  const folder = mkdtempSync(join(tmpdir(), "footnote-env-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  writeFileSync(
-    join(folder, ".env"),
-    '\uFEFFOPENAI_MODEL="local model"\r\n# A comment\r\nexport PORT=4000\r\nTAVILY_API_KEY=\r\nHOST=0.0.0.0\r\n',
-  );
-  const settings = parseSettings(readEnvironment(folder, { HOST: "::1" }));
-  expect(settings).toMatchObject({ OPENAI_MODEL: "local model", PORT: 4000, HOST: "::1" });
-  expect(settings.TAVILY_API_KEY).toBeUndefined();
-});
+test.each(["utf8", "utf16le"] as const)(
+  "a .env as Windows saves it (%s) reads like a clean one, under the real environment",
+  (encoding) => {
+    const folder = mkdtempSync(join(tmpdir(), "footnote-env-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    writeFileSync(
+      join(folder, ".env"),
+      '\uFEFFOPENAI_MODEL="local model"\r\n# A comment\r\nexport PORT=4000\r\nTAVILY_API_KEY=\r\nHOST=0.0.0.0\r\n',
+      encoding,
+    );
+    const settings = parseSettings(readEnvironment(folder, { HOST: "::1" }));
+    expect(settings).toMatchObject({ OPENAI_MODEL: "local model", PORT: 4000, HOST: "::1" });
+    expect(settings.TAVILY_API_KEY).toBeUndefined();
+  },
+);
 
 test.each([
   [{ PORT: "eighty" }, "PORT must be a whole number"],
@@ -40,4 +44,16 @@ test("no key, token or database password reaches the log", () => {
   log.error({ err: new Error("Bad key sk-secret-one"), settings }, "It failed");
   expect(written).toContain("Bad key [secret]");
   expect(written).not.toMatch(/secret[-.]/);
+});
+
+test("a folder may start at the home folder", () => {
+  expect(parseSettings({ FOOTNOTE_DOCS_DIR: "~/docs" })).toMatchObject({
+    FOOTNOTE_DOCS_DIR: join(homedir(), "docs"),
+    FOOTNOTE_DATA_DIR: join(homedir(), ".footnote"),
+  });
+});
+
+test("a placeholder key is not struck from a brief", () => {
+  const redact = redactor(secretsOf(parseSettings({ OPENAI_API_KEY: "anything" })));
+  expect(redact("It does not cover anything wet.")).toBe("It does not cover anything wet.");
 });

@@ -17,7 +17,7 @@ export async function updateEnvFile(path: string, changes: Changes): Promise<voi
   try {
     // Latin-1 maps bytes to characters one to one, so comments survive in whatever encoding they were saved.
     const before = await readFile(target, "latin1").catch(emptyIfAbsent);
-    await writeFile(draft, edit(before, changes), { encoding: "latin1", mode: 0o600, flush: true });
+    await writeFile(draft, edit(fromUtf16(before), changes), { encoding: "latin1", mode: 0o600, flush: true });
     await rename(draft, target);
   } catch (error) {
     await rm(draft, { force: true });
@@ -27,6 +27,12 @@ export async function updateEnvFile(path: string, changes: Changes): Promise<voi
       `${path} cannot be written (${messageOf(error)}): check its folder's permissions.`,
     );
   }
+}
+
+/** Windows PowerShell writes UTF-16, which cannot be edited byte by byte. */
+function fromUtf16(bytes: string): string {
+  if (!bytes.startsWith("\xFF\xFE")) return bytes;
+  return Buffer.from(new TextDecoder("utf-16le").decode(Buffer.from(bytes, "latin1"))).toString("latin1");
 }
 
 function edit(text: string, changes: Changes): string {

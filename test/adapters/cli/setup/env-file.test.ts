@@ -27,6 +27,7 @@ describe("updateEnvFile", () => {
   it.each([
     ["no file", undefined, "KEY=new\n"],
     ["comments, order and unknown keys", "# mine\nZ=1\n\nKEY=old # why\nA=2\n", "# mine\nZ=1\n\nKEY=new # why\nA=2\n"],
+    ["UTF-16, as UTF-8", Buffer.from("\uFEFFA=1\r\nKEY=old\r\n", "utf16le"), "A=1\r\nKEY=new\r\n"],
     ["CRLF", "KEY=old\r\nA=1\r\n", "KEY=new\r\nA=1\r\n"],
     ["CRLF with no last line break", "A=1\r\nB=2", "A=1\r\nB=2\r\nKEY=new\r\n"],
     ["an export prefix and quotes", 'export KEY = "o#ld"\n', 'export KEY = "new"\n'],
