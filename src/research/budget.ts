@@ -26,7 +26,8 @@ export class Budget {
   private readonly limits: Limits;
   private readonly events: readonly RunEvent[];
   private readonly reserve: Charge;
-  private readonly inFlight = new Set<Charge>();
+  /** With the end of each hold that is sure to come. */
+  private readonly inFlight = new Map<Charge, Promise<void> | null>();
   /** Time in the queue, waiting for the asker or between processes is not the run's doing, and does not count. */
   private readonly startedAt: number;
   private pagesOpened: number;
@@ -51,10 +52,18 @@ export class Budget {
   }
 
   /** Sets a call's charge aside until the returned function is called, by when its real cost must be in the log. */
-  hold(charge: Charge): () => void {
+  hold(charge: Charge, { lasting = false } = {}): () => void {
     const held = { ...charge };
-    this.inFlight.add(held);
-    return () => void this.inFlight.delete(held);
+    let release = (): void => undefined;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    this.inFlight.set(held, lasting ? null : released);
+    return () => (this.inFlight.delete(held), release());
+  }
+
+  /** Something to wait for while a call does not fit beside those in flight, which mostly cost less than they hold. */
+  crowding(phase: Phase, charge: Charge): Promise<void> | null {
+    const ending = [...this.inFlight.values()].filter((released) => released !== null);
+    return ending.length > 0 && this.refusal(phase, charge) ? Promise.race(ending) : null;
   }
 
   /** Counts a page that is about to be opened. False at the limit. */
@@ -71,7 +80,7 @@ export class Budget {
       tokens: this.limits.tokens - inputTokens - outputTokens,
     };
     const lost = this.events.flatMap((event) => (event.type === "repeated" ? [event.atMost] : []));
-    for (const charge of [...this.inFlight, ...lost, ...(phase === "gathering" ? [this.reserve] : [])]) {
+    for (const charge of [...this.inFlight.keys(), ...lost, ...(phase === "gathering" ? [this.reserve] : [])]) {
       left.usd -= charge.usd;
       left.tokens -= charge.tokens;
     }

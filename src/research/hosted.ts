@@ -1,4 +1,4 @@
-import type { HostedAgent } from "../sources/hosted/types.ts";
+import type { HostedAgent, HostedState } from "../sources/hosted/types.ts";
 import { sleep } from "../support/async.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { clip, counted } from "../support/text.ts";
@@ -12,8 +12,11 @@ const FIRST_POLL_MS = 500;
 const LONGEST_POLL_MS = 10_000;
 const LOOKUPS = 3;
 const CREATE_TIMEOUT_MS = 60_000;
+const LAST_LOOK_MS = 5000;
 const PAGES_FROM_AGENT = 6;
 const LOOK_AGAIN = "Look again";
+
+type Ended = Exclude<HostedState, { state: "running" }>;
 
 interface Job {
   id: string;
@@ -30,26 +33,25 @@ export async function withHostedAgent(inquiry: Inquiry, work: () => Promise<void
   const job = agent && inquiry.request.web ? await start(inquiry, agent) : null;
   if (!agent || !job) return work();
 
-  const release = budget.hold({ usd: job.capUsd, tokens: 0 });
-  let report: Awaited<ReturnType<typeof collect>>;
+  const release = budget.hold({ usd: job.capUsd, tokens: 0 }, { lasting: true });
+  let outcome: Awaited<ReturnType<typeof collect>>;
   try {
     await work();
-    report = await collect(inquiry, agent, job);
+    outcome = await collect(inquiry, agent, job);
   } catch (error) {
     // A run that is only moving to another process will come back for its job.
-    if (journal.stopped() || error instanceof FootnoteError) await agent.cancel(job.id).catch(() => undefined);
+    if (journal.stopped() || error instanceof FootnoteError) await abandon(inquiry, agent, job.id, job.startedAt);
     throw error;
   }
+  const { round, costUsd, report } = outcome;
   // A job whose cost is unknown goes on counting at its cap.
-  if (typeof report?.costUsd === "number") release();
+  if (costUsd !== null) release();
   if (!report) return;
   inquiry.leads.push(clip(report.lead, 1200));
   const candidates = report.urls
     .map((url) => ({ url }))
     .filter(({ url }) => !url.startsWith("file:") && admits(inquiry, { url, published: null }));
-  keep(inquiry, [
-    await read(inquiry, { name: "hosted agent: read", round: report.round, candidates, want: PAGES_FROM_AGENT }),
-  ]);
+  keep(inquiry, [await read(inquiry, { name: "hosted agent: read", round, candidates, want: PAGES_FROM_AGENT })]);
 }
 
 async function start(inquiry: Inquiry, agent: HostedAgent): Promise<Job | null> {
@@ -76,10 +78,33 @@ async function start(inquiry: Inquiry, agent: HostedAgent): Promise<Job | null> 
   if (id !== null) return { id, ...intent };
   if (failure?.code === "key_rejected") throw new FootnoteError(failure.code, failure.message);
   if (failure?.code !== "reply_lost") return without(failure?.message ?? "");
-  const found = await recover(inquiry, agent);
+  const found = await recover(inquiry, agent).catch(async (error: unknown) => {
+    if (journal.stopped()) {
+      const late = await agent.find(runId, AbortSignal.timeout(LAST_LOOK_MS)).catch(() => null);
+      await abandon(inquiry, agent, late, intent.startedAt);
+    }
+    throw error;
+  });
   return found
     ? { id: found, ...intent }
     : without(`A job may have been created and billed: look for run ${runId} in that account.`);
+}
+
+/** Cancels the job of a run that is ending, and logs that its cost is unknown. */
+async function abandon(inquiry: Inquiry, agent: HostedAgent, jobId: string | null, startedAt: number): Promise<void> {
+  const cancelled =
+    jobId !== null &&
+    (await agent.cancel(jobId).then(
+      () => true,
+      () => false,
+    ));
+  const outcome = cancelled
+    ? "was cancelled"
+    : `may still be running and billed: look for run ${inquiry.runId} in that account`;
+  const round = inquiry.rounds || (await beginRound(inquiry, "Hosted agent"));
+  const call = { startedAt, ms: Date.now() - startedAt, costUsd: null, error: null };
+  const text = `The hosted agent's job (${agent.name}) ${outcome}`;
+  await inquiry.journal.emit("hosted agent", { type: "tool", round, name: agent.name, text, ...call });
 }
 
 /** Looks for a job whose creation went unanswered. An empty list proves nothing, so the asker decides when to give up. */
@@ -110,41 +135,31 @@ async function collect(
   inquiry: Inquiry,
   agent: HostedAgent,
   job: Job,
-): Promise<{ round: number; lead: string; urls: string[]; costUsd: number | null } | null> {
+): Promise<{ round: number; costUsd: number | null; report: Extract<Ended, { state: "done" }> | null }> {
   const { journal } = inquiry;
   const round = await beginRound(inquiry, "Follow the hosted agent's leads");
   // Polling has no effect, so this one step can be taken up again by any process, any number of times.
   const { value, failure, startedAt, ms } = await journal.step("hosted agent: poll", async () => {
     const outcome = await timed(() => inTime(inquiry, "gathering", (signal) => poll(agent, job.id, signal)));
-    if (outcome.failure) await agent.cancel(job.id).catch(() => undefined);
+    if (outcome.value?.state !== "done") await agent.cancel(job.id).catch(() => undefined);
     return outcome;
   });
-  const text = value
-    ? `Hosted agent (${agent.name}) cited ${counted(value.urls.length, "page")}`
-    : `The hosted agent (${agent.name}) gave no report. ${failure?.message}`;
-  await journal.emit("hosted agent", {
-    type: "tool",
-    round,
-    name: agent.name,
-    text,
-    startedAt: job.startedAt,
-    ms: startedAt + ms - job.startedAt,
-    costUsd: value?.costUsd ?? null,
-    error: failure?.message ?? null,
-  });
-  if (!value) inquiry.notices.add(text);
-  return value && { round, ...value };
+  const report = value?.state === "done" ? value : null;
+  const error = value?.state === "failed" ? value.reason : (failure?.message ?? null);
+  const text = report
+    ? `Hosted agent (${agent.name}) cited ${counted(report.urls.length, "page")}`
+    : `The hosted agent (${agent.name}) gave no report. ${error}`;
+  const costUsd = value?.costUsd ?? null;
+  const call = { startedAt: job.startedAt, ms: startedAt + ms - job.startedAt, costUsd, error };
+  await journal.emit("hosted agent", { type: "tool", round, name: agent.name, text, ...call });
+  if (!report) inquiry.notices.add(text);
+  return { round, costUsd, report };
 }
 
-async function poll(
-  agent: HostedAgent,
-  jobId: string,
-  signal: AbortSignal,
-): Promise<{ lead: string; urls: string[]; costUsd: number | null }> {
+async function poll(agent: HostedAgent, jobId: string, signal: AbortSignal): Promise<Ended> {
   for (let waitMs = FIRST_POLL_MS; ; waitMs = Math.min(waitMs * 1.5, LONGEST_POLL_MS)) {
     const { value: job, failure } = await timed(() => agent.poll(jobId, signal));
-    if (job?.state === "done") return job;
-    if (job?.state === "failed") throw new FootnoteError("unusable", job.reason);
+    if (job && job.state !== "running") return job;
     if (failure && failure.code !== "unavailable" && failure.code !== "reply_lost")
       throw new FootnoteError(failure.code, failure.message);
     await sleep(waitMs, signal);

@@ -37,6 +37,7 @@ export async function paid<T>(inquiry: Inquiry, call: PaidCall<T>): Promise<T> {
   let release: (() => void) | undefined;
   try {
     const { sent, value, failure, startedAt, ms } = await journal.step(call.name, async () => {
+      for (let wait; (wait = budget.crowding(call.phase, call.charge));) await wait;
       const obstacle = obstacleTo(inquiry, call);
       if (obstacle) return { sent: false, ...(await timed<T>(() => Promise.reject(obstacle))) };
       release = budget.hold(call.charge);

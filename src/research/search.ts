@@ -2,8 +2,9 @@ import { canonical, onSite } from "../evidence/address.ts";
 import { isWebAddress } from "../evidence/document.ts";
 import { rankHits } from "../evidence/standing.ts";
 import { keywords } from "../evidence/terms.ts";
-import type { Hit, SearchOptions, SearchProvider } from "../sources/types.ts";
+import type { Hit, SearchOptions, SearchProvider, SearchResult } from "../sources/types.ts";
 import { all } from "../support/async.ts";
+import { FootnoteError } from "../support/errors.ts";
 import { clip } from "../support/text.ts";
 import type { Inquiry, Terms } from "./inquiry.ts";
 import { orElse, paid } from "./paid.ts";
@@ -13,11 +14,13 @@ export interface Search {
   name: string;
   round: number;
   queries: readonly string[];
-  /** Put the whole question to the providers that can answer it, in place of the queries. */
+  /** Put the whole question to the providers that can answer it, in place of the queries unless that brings no page. */
   answer?: boolean;
   /** Have the providers that can bring each page's text along. */
   withText?: boolean;
 }
+
+type Found = Pick<SearchResult, "hits" | "lead">;
 
 const HITS_PER_SEARCH = 8;
 const LEAD_CHARS = 1200;
@@ -30,20 +33,16 @@ export async function search(
   { name, round, queries, answer = false, withText = false }: Search,
 ): Promise<Hit[]> {
   const short = [...new Set(queries.map((query) => keywords(query)).filter(Boolean))];
-  const results = await all(
-    inquiry.providers.flatMap((provider) => {
-      const asking = answer && provider.answer !== undefined;
-      return (asking ? [inquiry.question] : short).map((query, index) =>
-        searchOnce(inquiry, provider, {
-          name: `${name}: ${provider.name} ${index + 1}`,
-          round,
-          query,
-          asking,
-          withText,
-        }),
-      );
-    }),
-  );
+  // An answer cannot be kept to certain sites.
+  const mayAsk = answer && inquiry.request.sites.length + inquiry.terms.sites.length === 0;
+  const searchAt = async (provider: SearchProvider): Promise<Found[]> => {
+    const once = (query: string, step: string | number, asking: boolean): Promise<Found> =>
+      searchOnce(inquiry, provider, { name: `${name}: ${provider.name} ${step}`, round, query, asking, withText });
+    const asked = mayAsk && provider.answer ? [await once(inquiry.question, "answer", true)] : [];
+    if (asked[0]?.hits.length) return asked;
+    return [...asked, ...(await all(short.map((query, index) => once(query, index + 1, false))))];
+  };
+  const results = (await all(inquiry.providers.map(searchAt))).flat();
   inquiry.leads.push(...results.flatMap(({ lead }) => (lead ? [clip(lead, LEAD_CHARS)] : [])));
 
   const merged = new Map<string, Hit>();
@@ -79,7 +78,7 @@ async function searchOnce(
     asking,
     withText,
   }: { name: string; round: number; query: string; asking: boolean; withText: boolean },
-): Promise<{ hits: Hit[]; lead: string | null }> {
+): Promise<Found> {
   const { request, terms, today, timeSensitive } = inquiry;
   const options: Omit<SearchOptions, "signal"> = {
     limit: HITS_PER_SEARCH,
@@ -92,7 +91,7 @@ async function searchOnce(
   };
   const searching = paid(inquiry, {
     name,
-    service: provider.name,
+    service: asking ? `${provider.name} answers` : provider.name,
     phase: "gathering",
     charge: { usd: MOST_PER_SEARCH_USD[provider.name], tokens: 0 },
     send: (signal) =>
@@ -110,8 +109,20 @@ async function searchOnce(
       ...call,
     }),
   });
-  const { hits, lead } = await orElse(inquiry, searching, () => ({ hits: [], lead: null }));
+  const outliving = searching.catch((error: unknown) => Promise.reject(asOutage(inquiry, provider, error)));
+  const { hits, lead } = await orElse(inquiry, outliving, () => ({ hits: [], lead: null }));
   // Only the documents provider may speak of files: on the web, such an address is somebody else's invention.
   const usable = hits.filter((hit) => (provider.name === "documents" || isWebAddress(hit.url)) && admits(inquiry, hit));
   return { hits: rankHits(usable, query, { preferSites: terms.preferSites, today, timeSensitive }), lead };
+}
+
+/** A key that has worked in this run has run out of credit or been revoked. That must not cost what it has paid for. */
+function asOutage({ journal, down }: Inquiry, { name }: SearchProvider, error: unknown): unknown {
+  if (!(error instanceof FootnoteError) || error.code !== "key_rejected") return error;
+  const worked = journal.events.some(
+    (event) => event.type === "search" && event.provider === name && !event.error && !event.cached,
+  );
+  if (!worked) return error;
+  down.set(name, error.message);
+  return new FootnoteError("unavailable", error.message);
 }

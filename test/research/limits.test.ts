@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Budget } from "../../src/research/budget.ts";
 import { verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 
@@ -63,4 +64,19 @@ test("at the time limit a call in flight is ended, and the asker gets what there
   expect(brief.status).toBe("partial");
   expect(brief.notices).toContainEqual(expect.stringContaining("FOOTNOTE_RUN_MAX_SECONDS"));
   expect(world.model.callsTo("judge")[1].aborted).toBe(true);
+});
+
+test("a call that does not fit beside those in flight waits for them, but not for a hosted job", async () => {
+  const budget = new Budget({ usd: 1, tokens: 100, seconds: 60, pages: 1 }, [], { usd: 0, tokens: 0 });
+  const charge = { usd: 0.6, tokens: 0 };
+  const release = budget.hold(charge);
+  const waiting = budget.crowding("writing", charge);
+  expect(waiting).toBeInstanceOf(Promise);
+  release();
+  await waiting;
+  expect(budget.refusal("writing", charge)).toBeNull();
+
+  budget.hold(charge, { lasting: true });
+  expect(budget.crowding("writing", charge)).toBeNull();
+  expect(budget.refusal("writing", charge)).toContain("FOOTNOTE_RUN_MAX_USD");
 });

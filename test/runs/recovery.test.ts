@@ -180,7 +180,20 @@ test("Stop cancels a hosted job", async () => {
   const { id } = await app.submit({ depth: "deep" });
   await app.until(id, "verdict");
   await app.runs.stop(id, "asker");
-  expect((await app.outcome(id)).finished.status).toBe("stopped");
+  expect((await app.outcome(id)).finished).toMatchObject({ status: "stopped", usage: { costUsd: null } });
+  expect(agents.jobs).toMatchObject([{ state: "cancelled" }]);
+});
+
+test("Stop also cancels a hosted job whose id was lost, once it can be found", async () => {
+  const { agents, env } = await withHostedAgents("sqlite");
+  Object.assign(agents, { hold: true, listLags: true });
+  agents.createFaults.push("lost_reply");
+  const app = await testApp(env);
+  const { id } = await app.submit({ kind: "market", interactive: true });
+  await app.until(id, "prompt");
+  agents.listLags = false;
+  await app.runs.stop(id, "asker");
+  await app.outcome(id);
   expect(agents.jobs).toMatchObject([{ state: "cancelled" }]);
 });
 

@@ -40,3 +40,17 @@ export async function readJson(request: IncomingMessage): Promise<any> {
 export function sendJson(response: ServerResponse, status: number, body: unknown, headers = {}): void {
   response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
 }
+
+/** Stands in front of a JSON stand-in, and answers in its place when `reply` gives a status and a body. */
+export function overruling(target: string, reply: (path: string) => [number, unknown] | undefined): Promise<Listening> {
+  return listen(async (request, response) => {
+    const own = reply(request.url!);
+    if (own) return sendJson(response, ...own);
+    const passed = await fetch(target + request.url, {
+      method: request.method,
+      headers: { authorization: request.headers.authorization ?? "", "content-type": "application/json" },
+      ...(request.method === "POST" && { body: JSON.stringify(await readJson(request)) }),
+    });
+    sendJson(response, passed.status, await passed.json());
+  });
+}

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { lazy } from "../../support/async.ts";
 import { retryAfterMs, type FootnoteError } from "../../support/errors.ts";
 import { keyRejected, rejected, unanswered, unreadable, type Service } from "../service-errors.ts";
-import { failed, finished, INSTRUCTIONS, TIMEOUT_MS, unlessOver } from "./job.ts";
+import { failed, finished, INSTRUCTIONS, RAISE_CAP, TIMEOUT_MS, unlessOver } from "./job.ts";
 import type { HostedAgent, HostedConfig } from "./types.ts";
 
 const SERVICE: Service = { label: "Antigravity", urlSetting: "GEMINI_BASE_URL", keySetting: "GEMINI_API_KEY" };
@@ -71,7 +71,7 @@ export function createAntigravity({ apiKey, baseUrl }: HostedConfig): HostedAgen
       const parts = (steps ?? []).flatMap((step) => Output.safeParse(step).data ?? []).at(-1)?.content ?? [];
       const report = parts.map(({ text }) => text).join("\n");
       if (!MAY_HAVE_REPORT.has(status) || !report.trim()) {
-        const fix = status === "budget_exceeded" ? ": raise FOOTNOTE_HOSTED_AGENT_MAX_USD" : "";
+        const fix = status === "budget_exceeded" ? `: ${RAISE_CAP}` : "";
         return failed(`Antigravity ended without a report (${status})${fix}.`);
       }
       const cited = parts.flatMap(({ annotations }) => annotations ?? []).flatMap(({ url }) => url ?? []);

@@ -8,6 +8,8 @@ export const INSTRUCTIONS =
   "600 words, and after each finding write the full address of the page that states it. Ask no questions, contact " +
   "nobody and sign in nowhere.";
 
+export const RAISE_CAP = "raise FOOTNOTE_HOSTED_AGENT_MAX_USD and FOOTNOTE_RUN_MAX_USD, which both bound it";
+
 /** No call waits for the research itself. */
 export const TIMEOUT_MS = 60_000;
 const MAX_LEAD_CHARS = 8000;
@@ -20,8 +22,8 @@ export function finished(report: string, citedUrls: readonly string[], costUsd: 
   return { state: "done", lead: clip(report, MAX_LEAD_CHARS), urls, costUsd };
 }
 
-export function failed(reason: string): HostedState {
-  return { state: "failed", reason: clip(reason, 300) };
+export function failed(reason: string, costUsd: number | null = null): HostedState {
+  return { state: "failed", reason: clip(reason, 300), costUsd };
 }
 
 /** For a cancel: a service turns it down when the job is over or gone, which is what the caller wanted. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { openAiCaller } from "../openai-client.ts";
 import type { Service } from "../service-errors.ts";
-import { failed, finished, INSTRUCTIONS, TIMEOUT_MS, unlessOver } from "./job.ts";
+import { failed, finished, INSTRUCTIONS, RAISE_CAP, TIMEOUT_MS, unlessOver } from "./job.ts";
 import type { HostedAgent, HostedConfig } from "./types.ts";
 
 const SERVICE: Service = { label: "OpenAI's Agents API", urlSetting: "OPENAI_BASE_URL", keySetting: "OPENAI_API_KEY" };
@@ -61,8 +61,11 @@ export function createOpenAiAgent(config: HostedConfig): HostedAgent {
 
     async poll(jobId, signal) {
       const session = await call(Session, ({ beta }) => beta.agents.sessions.retrieve(jobId, { signal }), signal);
-      if (session.status === "failed") return failed(session.error ?? "OpenAI's agent failed.");
-      if (session.status === "requires_action") return failed("OpenAI's agent stopped to ask for an approval.");
+      const cents = session.spend_control?.consumed;
+      const costUsd = typeof cents === "number" ? cents / 100 : null;
+      if (session.status === "failed") return failed(session.error ?? "OpenAI's agent failed.", costUsd);
+      if (session.status === "requires_action")
+        return failed("OpenAI's agent stopped to ask for an approval.", costUsd);
       if (session.status === "idle") {
         // A session is idle before its turn starts, and after it whichever way it ended.
         const { data } = await call(
@@ -71,17 +74,16 @@ export function createOpenAiAgent(config: HostedConfig): HostedAgent {
           signal,
         );
         const { status, error } = data[0] ?? {};
-        if (status === "cancelled") return failed("OpenAI's agent was cancelled.");
-        if (status === "failed") return failed(error?.message ?? "OpenAI's agent failed.");
+        if (status === "cancelled") return failed("OpenAI's agent was cancelled.", costUsd);
+        if (status === "failed") return failed(error?.message ?? "OpenAI's agent failed.", costUsd);
         if (status !== "completed") return { state: "running" };
       } else if (session.status !== "budget_reached") return { state: "running" };
 
       const report = await reportOf(jobId, signal);
-      const cents = session.spend_control?.consumed;
-      if (report) return finished(report, [], typeof cents === "number" ? cents / 100 : null);
+      if (report) return finished(report, [], costUsd);
       return session.status === "idle"
-        ? failed("OpenAI's agent ended without a report.")
-        : failed("OpenAI's agent reached its spending limit before it reported: raise FOOTNOTE_HOSTED_AGENT_MAX_USD.");
+        ? failed("OpenAI's agent ended without a report.", costUsd)
+        : failed(`OpenAI's agent reached its spending limit before it reported: ${RAISE_CAP}.`, costUsd);
     },
 
     async cancel(jobId) {

@@ -8,7 +8,7 @@ export type HostedState =
   | { state: "running" }
   /** `lead` steers the search and is never cited. `urls` are the pages that it names, for Footnote to read itself. */
   | { state: "done"; lead: string; urls: string[]; costUsd: number | null }
-  | { state: "failed"; reason: string };
+  | { state: "failed"; reason: string; costUsd: number | null };
 
 /** A research agent that runs at its maker's. No method retries; each rejects with a `FootnoteError`. */
 export interface HostedAgent {

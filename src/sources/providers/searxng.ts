@@ -58,7 +58,8 @@ function withoutOperators(query: string): string {
 function enginesDown(engines: readonly unknown[][]): FootnoteError {
   const which = clip(engines.map((engine) => engine.slice(0, 2).join(": ")).join("; "), 160);
   const message = `SearXNG's engines are not answering (${which}): try later, or enable others at SEARXNG_BASE_URL.`;
-  return new FootnoteError("unavailable", message);
+  // Some engine is nearly always suspended, so this fails the one query. The next may find something.
+  return new FootnoteError("unusable", message);
 }
 
 function explain(status: number, _body: unknown, retryAfterMs: number | undefined): FootnoteError | undefined {

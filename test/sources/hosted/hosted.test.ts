@@ -58,14 +58,17 @@ describe.each([
   ] as const)("a job that is %s says why", async (state, reason) => {
     const id = await open().create(task, signal);
     hosted.jobs[0]!.state = state;
-    expect(await open().poll(id, signal)).toEqual({ state: "failed", reason: expect.stringMatching(reason) });
+    expect(await open().poll(id, signal)).toEqual({ state: "failed", reason: expect.stringMatching(reason), costUsd });
   });
 
   test("a job can be cancelled, also twice", async () => {
     const id = await open().create(task, signal);
     await open().cancel(id);
     await open().cancel(id);
-    expect(await open().poll(id, signal)).toEqual({ state: "failed", reason: expect.stringContaining("cancelled") });
+    expect(await open().poll(id, signal)).toMatchObject({
+      state: "failed",
+      reason: expect.stringContaining("cancelled"),
+    });
   });
 
   test("after a lost reply, the run's own job is found where the API can list jobs", async () => {

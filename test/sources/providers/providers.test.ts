@@ -169,9 +169,9 @@ describe("SearXNG", () => {
     await expect(ask("searxng", { baseUrl: plain.env.searxng.SEARXNG_BASE_URL })).rejects.toThrow("search.formats");
   });
 
-  test("suspended engines are an outage and not an empty result", async () => {
+  test("suspended engines are a failed search and not an empty result", async () => {
     const server = await replying(200, { results: [], unresponsive_engines: [["brave", "Suspended: CAPTCHA"]] });
-    await expect(ask("searxng", server)).rejects.toMatchObject(naming("unavailable", "brave: Suspended"));
+    await expect(ask("searxng", server)).rejects.toMatchObject(naming("unusable", "brave: Suspended"));
   });
 
   test("operators in a query are sent as words", async () => {
