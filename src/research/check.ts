@@ -39,6 +39,11 @@ export async function checkAndRevise(inquiry: Inquiry, checks: Checks, drafted: 
   return pending.map(({ claim }) => claim);
 }
 
+/** Whether the checker accepts every one of these statements, which code has built from checked sentences. */
+export async function allHold(inquiry: Inquiry, name: string, claims: readonly Claim[]): Promise<boolean> {
+  return (await askChecker(inquiry, { name }, claims))?.size === 0;
+}
+
 /** Code first. Only what it passes is worth the checker's time. */
 async function check(inquiry: Inquiry, checks: Checks, pending: readonly Pending[]): Promise<Pending[]> {
   const inCode = new Map(pending.map((item) => [item.claim, problemsInCode(inquiry, checks, item)]));

@@ -113,5 +113,9 @@ function rowText(cells: readonly string[], columns: readonly string[]): string {
   if (columns.length === 0) return cells.filter(Boolean).join(": ");
   const [subject, ...rest] = cells;
   const described = rest.flatMap((cell, index) => (cell ? [`${columns[index + 1]?.toLowerCase()}: ${cell}`] : []));
-  return [subject, ...described].filter(Boolean).join("; ");
+  // One word only says what the rows are, as "Company" does. A longer heading may claim something.
+  const [heading = ""] = columns;
+  return [/[\s\d]/.test(heading) ? `${heading.toLowerCase()}: ${subject}` : subject, ...described]
+    .filter(Boolean)
+    .join("; ");
 }

@@ -27,7 +27,10 @@ export function directionProblem(figure: Figure, claim: Reading, agreeing: reado
   return `The claim has a ${stated} of "${textOf(claim, figure)}" where the cited text has a ${other}.`;
 }
 
-function directionOf({ tokens }: Reading, { kind, first, next, hedgeStart, negative }: Figure): Direction | undefined {
+export function directionOf(
+  { tokens }: Reading,
+  { kind, first, next, hedgeStart, negative }: Figure,
+): Direction | undefined {
   if (kind !== "amount" || negative) return undefined;
   let at = first - 1;
   while (hedgeStart !== undefined && (tokens[at]?.start ?? -1) >= hedgeStart) at -= 1;

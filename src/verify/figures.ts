@@ -30,6 +30,8 @@ export interface Figure extends Span {
   hedge?: Hedge;
   hedgeStart?: number;
   negative?: boolean;
+  /** Its unit comes from its column's name. It also keeps its bare reading, for a text that gives none. */
+  headed?: boolean;
   /** The word after a figure that has no unit: what it counts. */
   noun?: string;
   /** Token indexes: the figure's first, and the one after its last. */

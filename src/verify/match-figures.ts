@@ -98,6 +98,7 @@ function agrees(figure: Figure, cited: Figure, claim: Reading, source: Reading):
   return figure.readings.some((stated) =>
     cited.readings.some((actual) => {
       if (stated.unit && actual.unit) return measuresAgree(figure, stated, cited, actual);
+      if (figure.headed && unitsOf(cited).length > 0) return false;
       if (!valuesAgree(figure, stated, cited, actual)) return false;
       if (stated.unit) return leavesUnitOpen(figure, cited, source);
       // "47 people" is not "47%". In another language the noun may be a unit that is not listed.

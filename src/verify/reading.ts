@@ -30,7 +30,11 @@ export function read(text: string): Reading {
   const dates = findDates(tokens);
   const taken = new Set(dates.flatMap(({ first, next }) => Array.from({ length: next - first }, (_, n) => first + n)));
   const figures = findFigures(tokens, language, taken);
-  for (const figure of figures) figure.readings.push(...headedReadings(tokens, figure, language));
+  for (const figure of figures) {
+    const headed = headedReadings(tokens, figure, language);
+    figure.readings.push(...headed);
+    if (headed.some(({ unit }) => unit)) figure.headed = true;
+  }
   const measures = new Set(
     tokens.flatMap((_, at) => unitAfter(tokens, at)?.meanings.map((unit) => unit.measure) ?? []),
   );

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import type { Claim } from "../../src/research/brief.ts";
+import { toClaim } from "../../src/research/draft.ts";
 import { toChart } from "../../src/research/market/chart.ts";
+import { tagIn } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { MARKET, stockWorld } from "../support/business.ts";
 import { runCommand } from "../support/command.ts";
@@ -50,6 +52,33 @@ test("one specialist at a time works in turn, and a section without evidence is 
   expect(brief.notices).toEqual(["Public Pricing: unknown."]);
 });
 
+test("there is no chart when the checker objects to what a bar says under its title", async () => {
+  const world = await testWorld();
+  const app = await testApp(stockWorld(world));
+  const isBar = (input: string) => input.includes("Wayfold: 31 (€ million)");
+  world.model.script(({ agent, input }) =>
+    agent === "checker" && isBar(input) ? { failures: [{ number: 1, reason: "That is not its loss." }] } : undefined,
+  );
+  const { brief } = await app.ask({ question: MARKET, kind: "market" });
+  expect(world.model.callsTo("checker").filter(({ input }) => isBar(input))).toHaveLength(1);
+  expect(brief.sections.flatMap(({ blocks }) => blocks).map(({ type }) => type)).not.toContain("chart");
+  expect(brief.status).toBe("complete");
+});
+
+test("a specialist's searcher is shown what the specialist has read", async () => {
+  const world = await testWorld();
+  await (await testApp(stockWorld(world))).ask({ question: MARKET, kind: "market" });
+  const shown = world.model.callsTo("searcher").map(({ input }) => tagIn(input, "read-so-far"));
+  expect(shown.join()).toContain("Wayfold");
+});
+
+test("a table's first heading is checked with its rows when it says more than what they are", () => {
+  const textUnder = (heading: string) =>
+    toClaim("row", { cite: ["P1"], text: "Wayfold | routing", kind: "fact", formula: null }, [heading, "Offer"])?.text;
+  expect(textUnder("Company")).toBe("Wayfold; offer: routing");
+  expect(textUnder("Top 2 with 87%")).toBe("top 2 with 87%: Wayfold; offer: routing");
+});
+
 const chartOf = (second: string, label: string, value: number, changes: Partial<Claim> = {}, title = "Prices") => {
   const claims = ["Wayfold charges €29 per month.", second].map(
     (text, index) => ({ id: `c${index}`, text, kind: "fact", verdict: "supported", ...(index && changes) }) as Claim,
@@ -67,6 +96,9 @@ test("a chart takes its unit from the sentences", () => {
 
 test.each<[string, ...Parameters<typeof chartOf>]>([
   ["another period", "Ternmap charges €20 per year.", "Ternmap", 20],
+  ["a period named apart", "Ternmap's annual plan costs €20 per month.", "Ternmap", 20],
+  ["a thousand read as one", "Ternmap; price: €1,200 per month", "Ternmap", 1.2],
+  ["a fall drawn as a rise", "Ternmap's price fell €20 per month.", "Ternmap", 20],
   ["another currency", "Ternmap charges $20 per month.", "Ternmap", 20],
   ["another scale", "Ternmap charges €20 million per month.", "Ternmap", 20],
   ["a value that is not stated", "Ternmap charges €20 per month.", "Ternmap", 21],

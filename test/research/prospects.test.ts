@@ -1,11 +1,25 @@
 import { expect, onTestFinished, test } from "vitest";
 import { domainOf, isOwnPage } from "../../src/research/prospects/website.ts";
 import { openSqlite } from "../../src/store/database.ts";
+import { sentence, tagIn } from "../stand-ins/model-script.ts";
+import { overruling } from "../stand-ins/http.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { assessments, CUSTOMER, isProfiler, stockWorld } from "../support/business.ts";
 import { runCommand, startCommand } from "../support/command.ts";
 
 const LIST = { question: CUSTOMER, kind: "prospects", count: 5 } as const;
+
+function hauliers(length: number, isDecoy = (_index: number) => false) {
+  return Array.from({ length }, (_, index) => {
+    const word = `Zo${String(index + 100).replace(/\d/g, (digit) => `${"bcdfghklmn"[Number(digit)]}a`)}`;
+    const does = isDecoy(index) ? "makes toys" : `runs ${index + 2} refrigerated lorries`;
+    return {
+      name: `${word} Freight`,
+      site: `https://${word.toLowerCase()}.example/`,
+      text: `${word} Freight ${does}.`,
+    };
+  });
+}
 
 test("a list leaves out the decoy, the duplicate and all that was invented", async () => {
   const world = await testWorld();
@@ -70,16 +84,8 @@ test(
   { timeout: 180_000 },
   async () => {
     const world = await testWorld();
-    const companies = Array.from({ length: 150 }, (_, index) => {
-      const word = `Zo${String(index + 100).replace(/\d/g, (digit) => `${"bcdfghklmn"[Number(digit)]}a`)}`;
-      // A third are decoys, so that as many candidates are examined as ever can be.
-      const does = index % 3 === 0 ? "makes toys" : `runs ${index + 2} refrigerated lorries`;
-      return {
-        name: `${word} Freight`,
-        site: `https://${word.toLowerCase()}.example/`,
-        text: `${word} Freight ${does}.`,
-      };
-    });
+    // A third are decoys, so that as many candidates are examined as ever can be.
+    const companies = hauliers(150, (index) => index % 3 === 0);
     const env = {
       ...stockWorld(world, companies),
       FOOTNOTE_EVIDENCE_CHARS: "2000",
@@ -125,3 +131,40 @@ test(
     expect(rows.length).toBeLessThan(500);
   },
 );
+
+test("a company is not listed on what a directory says of its neighbour", async () => {
+  const world = await testWorld();
+  const app = await testApp(stockWorld(world));
+  world.model.script((prompt) => {
+    if (!isProfiler(prompt)) return undefined;
+    const birch = Number(/^(\d+)\. Birch/m.exec(tagIn(prompt.input, "companies"))?.[1]);
+    const fit = [sentence(prompt, "Cedar Carriers runs 6 refrigerated vans.", "Cedar Carriers")];
+    return {
+      companies: assessments(prompt).map((each) => (each.number === birch ? { ...each, matches: true, fit } : each)),
+    };
+  });
+  const { brief } = await app.ask(LIST);
+  expect(brief.prospects.map(({ company }) => company)).toEqual(["Alder Freight", "=Sum Haulage", "Cedar Carriers"]);
+});
+
+test("a directory with more names than one reply holds is taken up again", async () => {
+  const world = await testWorld();
+  const app = await testApp(stockWorld(world, hauliers(90)));
+  world.model.script(({ instructions, passages }) =>
+    instructions.startsWith("You list")
+      ? { companies: passages.flatMap(({ text }) => [...text.matchAll(/Member: ([^,]+),/g)].map(([, name]) => name)) }
+      : undefined,
+  );
+  expect((await app.ask({ ...LIST, count: 65 })).brief.prospects).toHaveLength(65);
+});
+
+test("when the search credit runs out, the companies found so far are delivered", async () => {
+  const world = await testWorld();
+  const env = stockWorld(world, hauliers(50));
+  let searches = 0;
+  const tavily = await overruling(env.TAVILY_BASE_URL, () => ((searches += 1) > 25 ? [432, {}] : undefined));
+  onTestFinished(() => tavily.close());
+  const { brief } = await (await testApp({ ...env, TAVILY_BASE_URL: tavily.url })).ask({ ...LIST, count: 30 });
+  expect(brief).toMatchObject({ status: "partial", notices: { 0: expect.stringContaining("no credit left") } });
+  expect(brief.prospects.length).toBeGreaterThanOrEqual(20);
+});

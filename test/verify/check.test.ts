@@ -230,6 +230,7 @@ describe("the notation of contracts, accounts and tables", () => {
     ["Revenue ($000s): 4213", "Revenue was $4.2 million.", "Revenue was $4,213."],
     ["Plant: Aby; Output (GWh): 310", "Its output is 310 GWh.", "Its output is 310 MWh."],
     ["Revenue was €1.2 billion.", "Acme; revenue (€m): 1,200", "Acme; revenue (€m): 120"],
+    ["The plant has 31 MW.", "Aby; capacity (mw): 31", "Aby; capacity (gw): 31"],
     ["Revenue: 4045 (in thousands of dollars)", "Revenue was $4.045 million.", "Revenue was $4.045 billion."],
     ["A reply takes 120 ms.", "A reply takes 120 milliseconds.", "A reply takes 120 seconds."],
     ["The level is 420 ppm.", "The level is 420 parts per million.", "The level is 420 ppb."],

@@ -15,6 +15,8 @@ export interface Errand {
   name: string;
   round: number;
   objective: string;
+  /** Pages that were read for the same objective and are not yet in the ledger. */
+  readSoFar?: readonly Document[];
 }
 
 export interface Haul {
@@ -37,7 +39,10 @@ Results and links are numbered, and you can open only those, by their number.
 ${DATA_NOT_ORDERS}`;
 
 /** Sends a searcher agent after one objective. It opens pages by number, so it has no way to compose an address. */
-export async function sendSearcher(inquiry: Inquiry, { name, round, objective }: Errand): Promise<Haul> {
+export async function sendSearcher(
+  inquiry: Inquiry,
+  { name, round, objective, readSoFar = [] }: Errand,
+): Promise<Haul> {
   const haul: Haul = { documents: [], notes: [] };
   const offered: Candidate[] = [];
   const offer = (candidate: Candidate, label: string): string =>
@@ -76,15 +81,11 @@ export async function sendSearcher(inquiry: Inquiry, { name, round, objective }:
   async function open(number: string, step: string): Promise<string> {
     const candidate = offered[Number(number) - 1];
     if (!candidate) return "There is no result or link with that number.";
-    const known = inquiry.ledger.documents.find(({ url }) => url === candidate.url);
+    const known = [...inquiry.ledger.documents, ...readSoFar].find(({ url }) => url === candidate.url);
     const [document] = known ? [known] : await read(inquiry, { name: step, round, candidates: [candidate], want: 1 });
     if (!document) return "That page could not be read, or has been read already.";
     haul.documents.push(document);
-    const queries = [objective, ...haul.notes];
-    const excerpt = scratchLedger(inquiry, [document])
-      .rank(queries, { ...inquiry, maxChars: EXCERPT_CHARS })
-      .map(({ text }) => text)
-      .join("\n");
+    const excerpt = excerptOf(inquiry, [document], [objective, ...haul.notes]);
     const links = promisingLinks(inquiry, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
     return joined(
       tagged("page", `${document.title} (${document.published ?? "undated"})\n${excerpt}`),
@@ -110,16 +111,21 @@ export async function sendSearcher(inquiry: Inquiry, { name, round, objective }:
     maxTurns: MAX_TURNS,
     tools,
   } as const;
-  await orElse(
-    inquiry,
-    delegate(inquiry, name, agent, joined(briefing(inquiry), tagged("objective", objective))),
-    () => null,
-  );
+  const known = tagged("read-so-far", excerptOf(inquiry, readSoFar, [objective]));
+  const prompt = joined(known, briefing(inquiry), tagged("objective", objective));
+  await orElse(inquiry, delegate(inquiry, name, agent, prompt), () => null);
 
   if (calls > 0) return haul;
   // Some models never call a tool. The objective is then searched as it would be at a lesser depth.
   const candidates = await search(inquiry, { name: `${name}, in code`, round, queries: [objective] });
   return { documents: await read(inquiry, { name: `${name}, in code`, round, candidates, want: 2 }), notes: [] };
+}
+
+function excerptOf(inquiry: Inquiry, documents: readonly Document[], queries: string[]): string {
+  return scratchLedger(inquiry, documents)
+    .rank(queries, { ...inquiry, maxChars: EXCERPT_CHARS })
+    .map(({ text }) => text)
+    .join("\n");
 }
 
 function promisingLinks(inquiry: Inquiry, document: Document, topic: string): Document["links"] {

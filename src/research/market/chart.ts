@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
 import { checkClaim } from "../../verify/check.ts";
+import { directionOf } from "../../verify/direction.ts";
 import type { Figure } from "../../verify/figures.ts";
 import { mentions, statesFigure } from "../../verify/mentions.ts";
 import { read, textOf, type Reading } from "../../verify/reading.ts";
@@ -8,6 +9,7 @@ import { tidy } from "../agents/planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "../agents/prompt.ts";
 import type { Findings } from "../assemble.ts";
 import { claimIdsOf, type Block, type Claim } from "../brief.ts";
+import { allHold } from "../check.ts";
 import { consult } from "../consult.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { orElse } from "../paid.ts";
@@ -24,7 +26,10 @@ type Series = z.infer<typeof Series>;
 const FEWEST_POINTS = 2;
 /** What follows a figure to make it a rate: "per user per month", "a year", "/kWh". */
 const RATE =
-  /^(?:\s*\/\s*\p{L}+|\s+(?:per|an?|each|pro|par|por|al|mỗi)\s+\p{L}+|\s+(?:dai|week|month|quarter|year|annual)ly)+/iu;
+  /^(?:\s*\/\s*\p{L}+|\s+per\s+\p{L}+\s+\p{L}+(?=\s+per\s)|\s+(?:per|an?|each|pro|im|par|por|al|mỗi)\s+\p{L}+|\s+(?:dai|week|month|quarter|year|annual)ly)+/iu;
+
+/** A period may also be named away from the figure: "the annual plan costs €240". */
+const PERIODS = [/\bmonthly (?:plan|price|fee|subscription)/i, /\b(?:annual|yearly) (?:plan|price|fee|subscription)/i];
 
 const charter: Answerer<Series> = {
   name: "Analyst (chart)",
@@ -54,12 +59,21 @@ export async function withChart(inquiry: Inquiry, findings: Findings): Promise<F
     () => null,
   );
   const chart = series && toChart(series, claims, inquiry.request.question);
-  if (!chart) return findings;
+  if (!chart || !(await allHold(inquiry, "chart", barsOf(chart, claims)))) return findings;
   const home = sectionOf(chart.points[0]?.claimId);
   const sections = findings.sections.map((section) =>
     section === home ? { ...section, blocks: [...section.blocks, chart] } : section,
   );
   return { ...findings, sections };
+}
+
+/** What each bar tells a reader. Only the checker can see that a figure is not what the title calls it. */
+function barsOf({ title, unit, points }: Chart, claims: readonly Claim[]): Claim[] {
+  return points.flatMap(({ label, value, claimId }) =>
+    claims
+      .filter(({ id }) => id === claimId)
+      .map((claim) => ({ ...claim, text: `${title}, ${label}: ${value} (${unit})` })),
+  );
 }
 
 /** The model only points at figures. One point that code cannot confirm casts doubt on the series, so there is no chart. */
@@ -77,7 +91,8 @@ export function toChart(series: Series, claims: readonly Claim[], question: stri
     points.length >= FEWEST_POINTS &&
     distinct(({ label }) => label) === series.points.length &&
     distinct(({ claim }) => claim.id) === series.points.length &&
-    distinct(({ unit }) => unit) === 1;
+    distinct(({ unit }) => unit) === 1 &&
+    distinct(({ claim }) => PERIODS.map((period) => period.test(claim.text)).join()) === 1;
   if (!sound || !title || !points[0]) return null;
   if (checkClaim({ text: title }, { sources: points.map(({ claim }) => claim.text), question }).length > 0) return null;
   return {
@@ -99,9 +114,9 @@ function unitOfValue(text: string, value: number): string | null {
   const figure = amounts.find(
     (each) =>
       statesFigure(textOf(reading, each), Math.abs(value)) &&
-      Boolean(each.negative) === value < 0 &&
-      // As written, since the unit carries the scale.
-      each.readings.some((quantity) => Math.abs(quantity.value / quantity.scale - Math.abs(value)) < 1e-9),
+      (Boolean(each.negative) || directionOf(reading, each) === "fall") === value < 0 &&
+      // As written, since the unit carries the scale. Where "1,200" can be read two ways, three decimals are the unlikely one.
+      Math.abs(Math.max(...each.readings.map((quantity) => quantity.value / quantity.scale)) - Math.abs(value)) < 1e-9,
   );
   const unit = figure && unitOf(reading, figure);
   return unit && amounts.filter((each) => unitOf(reading, each) === unit).length === 1 ? unit : null;

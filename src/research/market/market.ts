@@ -66,7 +66,7 @@ async function send(inquiry: Inquiry, { specialist, queries, documents }: Report
     // The subject comes first, because a model that calls no tool has its objective searched as it stands.
     const subject = keywords(inquiry.question, 100);
     const errand = { name: `${name}: searcher`, round, objective: `${subject}: ${objective} ${guidance}` };
-    documents.push(...(await sendSearcher(inquiry, errand)).documents);
+    documents.push(...(await sendSearcher(inquiry, { ...errand, readSoFar: documents })).documents);
   }
 }
 

@@ -26,7 +26,8 @@ const FINDER: Specialist = {
   limits: { searches: 3, pages: 5 },
 };
 
-const Named = z.object({ companies: z.array(upTo(80)).max(60) });
+const MOST_NAMED = 60;
+const Named = z.object({ companies: z.array(upTo(80)).max(MOST_NAMED) });
 
 const lister: Answerer<z.infer<typeof Named>> = {
   name: "Specialist (candidates)",
@@ -70,7 +71,10 @@ export function candidateFinder(inquiry: Inquiry): () => Promise<Candidate[]> {
       if (room < 1) passages = unseenPassages(terms.evidenceChars * room);
       return joined(evidence(ledger, passages), briefing(inquiry));
     });
-    for (const passage of passages) shown.add(passage);
+    // A full reply may have stopped short of some passages, which the next call is shown again.
+    const reached = passages.filter(({ text }) => companies.some((company) => mentions(text, company)));
+    for (const passage of companies.length === MOST_NAMED && reached.length > 0 ? reached : passages)
+      shown.add(passage);
 
     const first = known.length;
     for (const company of companies.map((given) => clip(given, 80))) {

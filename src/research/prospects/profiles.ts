@@ -70,7 +70,7 @@ export async function profile(inquiry: Inquiry, name: string, dossiers: readonly
   });
   const pending = drafts.flatMap(claimsOf).map((claim) => ({ claim, columns: null, mayBeNote: false }));
   const checked = await checkAndRevise(inquiry, { name }, pending);
-  const profiles = drafts.flatMap((drafted) => whatHeld(drafted, checked) ?? []);
+  const profiles = drafts.flatMap((drafted) => whatHeld(inquiry, drafted, checked) ?? []);
   if (profiles.length === 0 && checked.some(({ verdict }) => verdict === "unchecked"))
     throw new FootnoteError("unusable", "Their sentences could not be checked.");
   return profiles;
@@ -98,9 +98,7 @@ function bestOf({ ledger, question, today }: Inquiry, dossier: Dossier, maxChars
   const ranked = ledger
     .rank([question, ROLES, name], { maxChars: Infinity, today, timeSensitive: true, sourceIds })
     .filter((passage) => passages.includes(passage));
-  const own = ranked.find(
-    ({ sourceId }) => website && domainOf(ledger.source(sourceId)?.url ?? "") === domainOf(website),
-  );
+  const own = ranked.find(({ sourceId }) => isOnSite(ledger, sourceId, website));
   const first = own ?? ranked[0];
   if (!first) return [];
   return [
@@ -110,6 +108,10 @@ function bestOf({ ledger, question, today }: Inquiry, dossier: Dossier, maxChars
       maxChars - first.text.length,
     ),
   ];
+}
+
+function isOnSite(ledger: Inquiry["ledger"], sourceId: string, website: string | null): boolean {
+  return website !== null && domainOf(ledger.source(sourceId)?.url ?? "") === domainOf(website);
 }
 
 function draft(id: string, dossier: Dossier, { fit, needs, people }: Assessment): Drafted {
@@ -133,16 +135,19 @@ function claimsOf({ fit, needs, people }: Omit<Drafted, "dossier">): Claim[] {
 }
 
 /** A list is acted on row by row and copied elsewhere, where a warning would be lost. So a field that fails is dropped. */
-function whatHeld(drafted: Drafted, checked: readonly Claim[]): Profile | null {
+function whatHeld({ ledger }: Inquiry, drafted: Drafted, checked: readonly Claim[]): Profile | null {
   const { name: company, website, passages } = drafted.dossier;
   const citedText = ({ passageIds }: Claim): string =>
     passages.flatMap(({ id, text }) => (passageIds.includes(id) ? [text] : [])).join("\n");
+  const isOwn = (passageId: string): boolean => isOnSite(ledger, ledger.passage(passageId)?.sourceId ?? "", website);
   const held = ({ id }: Claim): Claim[] =>
     checked.filter(
       (claim) =>
         claim.id === id &&
         claim.verdict === "supported" &&
         claim.passageIds.every((cited) => passages.some((passage) => passage.id === cited)) &&
+        // A directory's passage names other companies too, and the checker does not know whose row a sentence is in.
+        (mentions(claim.text, company) || claim.passageIds.every(isOwn)) &&
         (claim.text.match(EMAIL) ?? []).every((address) => citedText(claim).includes(address)),
     );
 

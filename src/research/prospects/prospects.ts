@@ -5,6 +5,7 @@ import { frame } from "../agents/specialist.ts";
 import { labelsFor } from "../agents/translator.ts";
 import type { Findings } from "../assemble.ts";
 import type { Inquiry } from "../inquiry.ts";
+import { ENGLISH_LABELS, type Labels } from "../labels.ts";
 import { orElse } from "../paid.ts";
 import { candidateFinder, type Candidate } from "./candidates.ts";
 import { compileDossiers, type Dossier } from "./dossiers.ts";
@@ -53,7 +54,7 @@ export async function listProspects(inquiry: Inquiry): Promise<Findings> {
   if (failure && profiles.length === 0) throw failure;
   if (failure) inquiry.shortfalls.add(`Some companies could not be assessed. ${failure.message}`);
   const listed = profiles.slice(0, wanted);
-  if (listed.length > 0) inquiry.notices.add(describeList(listed, wanted));
+  if (listed.length > 0) inquiry.notices.add(describeList(listed, wanted, labels));
   return {
     mode: "model",
     labels,
@@ -83,10 +84,12 @@ function merged(dossiers: readonly Dossier[], listed: readonly Profile[]): Dossi
   return [...byKey.values()];
 }
 
-function describeList(listed: readonly Profile[], wanted: number): string {
+function describeList(listed: readonly Profile[], wanted: number, labels: Labels): string {
   const companies = counted(wanted, "company", "companies");
   const sites = listed.filter(({ prospect }) => prospect.website).length;
   const people = listed.filter(({ prospect }) => prospect.people.length > 0).length;
+  if (labels.prospects !== ENGLISH_LABELS.prospects)
+    return `${labels.prospects}: ${listed.length} / ${wanted} · ${labels.website}: ${sites} · ${labels.people}: ${people}`;
   const found =
     listed.length < wanted ? `Found only ${listed.length} of the ${companies} asked for` : `Found ${companies}`;
   return `${found}: ${sites} with a website, ${people} with a named decision maker.`;
