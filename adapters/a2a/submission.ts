@@ -46,12 +46,19 @@ export function submissionOf(message: Message, parent: Run | null): Submission {
     else throw new ContentTypeNotSupportedError("A part must be text, data or raw: send a file's bytes, not its url.");
   }
   const contextId = message.contextId || (parent ? contextIdOf(parent) : randomUUID());
+  const sharedOnly = parent !== null && parent.asker.channel !== channelOf(contextId);
   return {
     // The whole message, not its id alone: two callers may both begin counting at 1.
     key: `a2a:${createHash("sha256")
       .update(JSON.stringify(Message.toJSON(message)))
       .digest("hex")}`,
-    request: { ...options, question: texts.join("\n"), kind: parent ? "followup" : "brief", parentId: parent?.id },
+    request: {
+      ...options,
+      question: texts.join("\n"),
+      kind: parent ? "followup" : "brief",
+      parentId: parent?.id,
+      sharedOnly,
+    },
     asker: { ...AGENTS, channel: channelOf(contextId), userId: "a2a", name: "an agent" },
     files,
   };

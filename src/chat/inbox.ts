@@ -81,11 +81,14 @@ async function message(desk: Desk, input: InputOf<"message">, origin: Origin): P
   const replied = replyToId ? await deliveriesIn(desk.db, desk.platform.name, origin.place, replyToId) : [];
   const nearby = await deliveriesIn(desk.db, desk.platform.name, origin.place);
   const about = origin.place.thread ? [...replied, ...nearby.filter(({ job }) => job.type !== "file")] : replied;
-  if (STOP_WORD.test(text.trim())) return stopAll(desk, [...replied, ...nearby], origin);
+  if (STOP_WORD.test(text.trim())) return stop(desk, replied.length > 0 ? replied : nearby, origin);
   const parent = await runInQuestion(desk, about);
   // Outside a thread, only its wording tells an answer from the next question.
   const mayAnswer = origin.place.thread || (!replyToId && plain && files.length === 0 && !/[?？؟]$/.test(question));
-  for (const run of [...(parent ? [parent] : []), ...(mayAnswer ? await underWay(desk, nearby, origin) : [])]) {
+  const underWay = mayAnswer
+    ? (await ownRuns(desk, nearby, origin)).filter(({ finishedAt }) => finishedAt === null)
+    : [];
+  for (const run of [...(parent ? [parent] : []), ...underWay]) {
     if (await answersPrompt(desk, run, origin, input)) return null;
   }
   const contextBefore = origin.place.thread || replyToId ? messageId : null;
@@ -130,11 +133,10 @@ async function runInQuestion({ runs }: Desk, deliveries: Delivery[]): Promise<Ru
   return null;
 }
 
-/** This person's runs among these that have not ended. */
-async function underWay({ runs }: Desk, deliveries: Delivery[], { person }: Origin): Promise<Run[]> {
+async function ownRuns({ runs }: Desk, deliveries: Delivery[], { person }: Origin): Promise<Run[]> {
   const own = deliveries.filter(({ job }) => job.type === "thread" && job.owner.userId === person.id);
   const found = await Promise.all(own.flatMap(({ runId }) => (runId ? [runs.get(runId)] : [])));
-  return found.flatMap((run) => (run?.finishedAt === null ? [run] : []));
+  return found.filter((run) => run !== null);
 }
 
 function isBarren({ status, request: { kind } }: Run): boolean {
@@ -143,10 +145,15 @@ function isBarren({ status, request: { kind } }: Run): boolean {
 }
 
 /** Taken as an answer or a question, the word would start the very work that it is meant to end. */
-async function stopAll(desk: Desk, deliveries: Delivery[], origin: Origin): Promise<Reply> {
-  const own = await underWay(desk, deliveries, origin);
-  if (own.length === 0) return saying("Nothing of yours is under way here. To end a run, press Stop on its message.");
-  for (const { id } of own) await desk.runs.stop(id, origin.person.name);
+async function stop(desk: Desk, deliveries: Delivery[], origin: Origin): Promise<Reply> {
+  const own = await ownRuns(desk, deliveries, origin);
+  const open = own.filter(({ finishedAt }) => finishedAt === null);
+  // The same message may be delivered again.
+  if (open.length === 0 && own[0]?.status === "stopped") return null;
+  if (open.length === 0) return saying("Nothing of yours is under way here. To end a run, press Stop on its message.");
+  if (open.length > 1 && !origin.place.thread)
+    return saying("You have several runs here: press Stop on the one to end.");
+  for (const { id } of open) await desk.runs.stop(id, origin.person.name);
   return null;
 }
 

@@ -8,13 +8,18 @@ export function repair<T>(reply: string, agent: Pick<Answerer<T>, "output" | "fr
   // Reasoning may hold drafts of the answer. Some servers drop its opening tag, and a cut-off reply lacks the closing one.
   const text = reply.replace(/^[^]*<\/think(ing)?>/i, "").replace(/<think(ing)?>[^]*$/i, "");
   const schema = z.toJSONSchema(agent.output);
-  const answers = objectsIn(withField(text, schema)).flatMap((candidate) => {
-    const parsed = agent.output.safeParse(conform(candidate, schema));
-    return parsed.success ? [parsed.data] : [];
-  });
-  // Of several, the fullest: an empty example beside a checker's objections must not stand for its verdict.
-  const fullest = answers.toSorted((a, b) => JSON.stringify(a).length - JSON.stringify(b).length).at(-1);
-  return fullest ?? agent.fromProse?.(text) ?? null;
+  const answersIn = (form: string): T[] =>
+    objectsIn(form).flatMap((candidate) => {
+      const parsed = agent.output.safeParse(conform(candidate, schema));
+      return parsed.success ? [parsed.data] : [];
+    });
+  const answers = [text, withField(text, schema)].map(answersIn).find((found) => found.length > 0);
+  // The last is the final one, but an empty example after a checker's objections must not stand for its verdict.
+  return answers?.findLast((answer) => !isEmpty(answer)) ?? answers?.at(-1) ?? agent.fromProse?.(text) ?? null;
+}
+
+function isEmpty(answer: unknown): boolean {
+  return Object.values(answer as object).every((field) => Array.isArray(field) && field.length === 0);
 }
 
 /** Where the answer has one field, models often give that field's list alone. */

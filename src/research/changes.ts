@@ -2,6 +2,7 @@ import { canonical } from "../evidence/address.ts";
 import { textOf, type Document, type Passage } from "../evidence/document.ts";
 import { sentencesOf } from "../evidence/passages.ts";
 import { terms } from "../evidence/terms.ts";
+import { checkClaim } from "../verify/check.ts";
 import { bestPassages } from "./agents/prompt.ts";
 import type { Findings } from "./assemble.ts";
 import { claimIdsOf, type Brief, type Claim, type Section } from "./brief.ts";
@@ -87,9 +88,7 @@ function compare(last: Brief, before: readonly Document[], now: readonly Documen
         const [basis = ""] = sentencesOf(passage.text).toSorted(
           (a, b) => shareOf(claim.text, b) - shareOf(claim.text, a),
         );
-        const remains =
-          textNow.includes(basis) || sentencesOf(textNow).some((sentence) => sameStatement(basis, sentence));
-        return remains ? [] : [quoteClaim(claim.id, basis, passage.id)];
+        return isStillSaid(basis, textNow) ? [] : [quoteClaim(claim.id, basis, passage.id)];
       });
       return quotes.length === claim.passageIds.length ? quotes : [];
     },
@@ -123,6 +122,15 @@ function withGone(findings: Findings, gone: readonly Claim[], last: Brief): Find
 function listed(key: Section["key"], originals: readonly Claim[]): Draft {
   const claims = originals.map((claim, index) => ({ ...claim, id: `${key}-${index + 1}` }));
   return { claims, removed: 0, sections: [{ key, blocks: [{ type: "list", claimIds: claims.map(({ id }) => id) }] }] };
+}
+
+/** Errs towards yes: a page may be reworded freely, and to call a true fact withdrawn is the worse mistake. */
+function isStillSaid(statement: string, text: string): boolean {
+  if (text.includes(statement)) return true;
+  const sentences = sentencesOf(text);
+  if (sentences.some((sentence, index) => sameStatement(statement, `${sentence} ${sentences[index + 1] ?? ""}`)))
+    return true;
+  return /\d/.test(statement) && checkClaim({ text: statement }, { sources: [text] }).length === 0;
 }
 
 function sameStatement(old: string, fresh: string): boolean {

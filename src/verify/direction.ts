@@ -1,4 +1,5 @@
-import type { Figure } from "./figures.ts";
+import { unitsOf, type Figure } from "./figures.ts";
+import { isContentWord, stem } from "./language.ts";
 import { textOf, type Reading } from "./reading.ts";
 import type { Cited } from "./setting.ts";
 import { lexicon } from "./tokens.ts";
@@ -7,13 +8,19 @@ type Direction = "rise" | "fall";
 
 const directionAt = lexicon<Direction>([
   ["rise", "rise|rises|rose|risen|rising|increase|increases|increased|increasing|grow|grows|grew|grown|growing|growth"],
-  ["rise", "gain|gains|gained|climbed|jump|jumped|surge|surged|soared|raised|up|higher"],
+  ["rise", "gain|gains|gained|climbed|jump|jumped|surge|surged|soared|up"],
   [
     "fall",
     "fall|falls|fell|fallen|falling|decrease|decreases|decreased|decreasing|decline|declines|declined|declining",
   ],
-  ["fall", "drop|drops|dropped|shrank|shrunk|slid|slumped|plunged|reduced|reduction|lowered|down|lower"],
+  ["fall", "drop|drops|dropped|shrank|shrunk|slid|slumped|plunged|reduction|down"],
 ]);
+
+const SUBJECT_TOKENS = 6;
+/** Before any amount. The other words have other uses there: "drew down $50 million", "last fall 300 students". */
+const PLAIN_VERB = /^(?:rose|grew|increased|fell|decreased|declined|shrank)$/;
+/** "5% down" is as often a deposit, and in "$5 million rose" the figure is what changed. */
+const NOUN_AFTER = /^(?:rise|increase|growth|gain|jump|fall|decrease|decline|drop|reduction)$/;
 
 /**
  * What is wrong when the claim has a change go one way and every cited mention of its size has it go the other. Only a
@@ -21,22 +28,36 @@ const directionAt = lexicon<Direction>([
  */
 export function directionProblem(figure: Figure, claim: Reading, agreeing: readonly Cited[]): string | undefined {
   const stated = directionOf(claim, figure);
-  const reversed = ({ source, cited }: Cited): boolean => (directionOf(source, cited) ?? stated) !== stated;
-  if (!stated || !agreeing.every(reversed)) return undefined;
+  if (!stated) return undefined;
+  const subject = subjectsOf(claim, figure).at(-1) ?? "";
+  // A loss rises as income falls, so both have to speak of the same thing.
+  const reversed = ({ source, cited }: Cited): boolean =>
+    (directionOf(source, cited) ?? stated) !== stated && subjectsOf(source, cited).includes(subject);
+  if (!agreeing.every(reversed)) return undefined;
   const other: Direction = stated === "rise" ? "fall" : "rise";
   return `The claim has a ${stated} of "${textOf(claim, figure)}" where the cited text has a ${other}.`;
 }
 
-export function directionOf(
-  { tokens }: Reading,
-  { kind, first, next, hedgeStart, negative }: Figure,
-): Direction | undefined {
+/** The stems of the words that may say what changed: those before the figure, or else those after it. */
+function subjectsOf({ tokens }: Reading, { first, next }: Figure): string[] {
+  const words = (from: number, to: number): string[] =>
+    tokens
+      .slice(Math.max(0, from), to)
+      .filter((token) => isContentWord(token) && !directionAt([token], 0))
+      .map(({ text }) => stem(text));
+  const before = words(first - SUBJECT_TOKENS, first);
+  return before.length > 0 ? before : words(next, next + SUBJECT_TOKENS).slice(0, 1);
+}
+
+export function directionOf({ tokens }: Reading, figure: Figure): Direction | undefined {
+  const { kind, first, next, hedgeStart, negative } = figure;
   if (kind !== "amount" || negative) return undefined;
   let at = first - 1;
   while (hedgeStart !== undefined && (tokens[at]?.start ?? -1) >= hedgeStart) at -= 1;
-  if (/^(?:by|of)$/.test(tokens[at]?.text ?? "")) at -= 1;
-  const before = directionAt(tokens, at)?.meanings[0];
-  // "5% down" is as often a deposit, and in "$5 million rose" the figure is what changed.
-  const isNoun = /^(?:rise|increase|growth|gain|jump|higher|fall|decrease|decline|drop|reduction|lower)$/;
-  return before ?? (isNoun.test(tokens[next]?.text ?? "") ? directionAt(tokens, next)?.meanings[0] : undefined);
+  const isLinked = /^(?:by|of)$/.test(tokens[at]?.text ?? "");
+  if (isLinked) at -= 1;
+  if (tokens[at - 1]?.text === "negative") return undefined;
+  const isShare = unitsOf(figure).some(({ measure }) => measure === "percent" || measure === "points");
+  const before = isLinked || isShare || PLAIN_VERB.test(tokens[at]?.text ?? "") ? directionAt(tokens, at) : undefined;
+  return (before ?? (NOUN_AFTER.test(tokens[next]?.text ?? "") ? directionAt(tokens, next) : undefined))?.meanings[0];
 }

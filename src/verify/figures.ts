@@ -93,7 +93,10 @@ function figureAt(tokens: readonly Token[], first: number, language: Language): 
   const sign = tokens[first - 1];
   const nameStart = label ? tokens[at - (sign?.text === "-" ? 2 : 1)]?.start : undefined;
   return {
-    readings: [...readings, ...otherReadings(readings, written, tokens[at - 1], noun, outOfAt(tokens, next, language))],
+    readings: [
+      ...readings,
+      ...otherReadings(readings, written, tokens[at - 1], noun, outOfAt(tokens, first, next, language)),
+    ],
     form: numeral.form,
     kind,
     written,
@@ -180,7 +183,7 @@ function otherReadings(
   if (before?.text === "fy" && /^\d\d$/.test(written)) return [{ ...reading, value: 2000 + reading.value }];
   if (/^(?:anniversary|birthday)$/.test(after?.text ?? "")) return [{ ...reading, unit: YEAR_UNIT }];
   // "One in five" is 20%.
-  if (outOf && reading.value < outOf)
+  if (outOf && Number.isInteger(reading.value) && reading.value < outOf)
     return [{ value: (reading.value / outOf) * 100, scale: 1, step: 0.01, unit: PERCENT_UNIT }];
   // "Half" is 50%.
   if (reading.value < 1 && !written.startsWith("0"))
@@ -188,12 +191,15 @@ function otherReadings(
   return [];
 }
 
-/** The five of "in five", "in every five" or "out of 5". */
-function outOfAt(tokens: readonly Token[], at: number, language: Language): number | undefined {
+/** The five of "in five", "in every five" or "out of 5". "Number one in five markets" and "two in five years" are no shares. */
+function outOfAt(tokens: readonly Token[], first: number, at: number, language: Language): number | undefined {
+  const lead = tokens[first - (tokens[first - 1]?.text === "." ? 2 : 1)]?.text ?? "";
+  if (/^(?:number|no|#|ranked|top)$/.test(lead)) return undefined;
   const [word, second] = [tokens[at]?.text, tokens[at + 1]?.text];
   const from = word === "in" ? at + (second === "every" ? 2 : 1) : word === "out" && second === "of" ? at + 2 : 0;
   const whole = from > 0 ? numeralAt(tokens, from, language) : undefined;
-  const value = whole?.form === "implied" ? undefined : whole?.amounts[0]?.value;
+  const value =
+    !whole || whole.form === "implied" || unitAfter(tokens, whole.next) ? undefined : whole.amounts[0]?.value;
   return value !== undefined && (value <= 10 || value === 20 || value === 100) ? value : undefined;
 }
 

@@ -6,6 +6,7 @@ import { unitAfter, type Unit } from "./units.ts";
 
 /** As in "(in thousands of US dollars)". */
 const MAX_NOTE_TOKENS = 6;
+const MAX_ROW_TOKENS = 200;
 const FILLER = /^(?:in|of|en|de|[,.'s])$/;
 const SCALES = new Map(Object.entries({ "000": 1e3, k: 1e3, thousands: 1e3, m: 1e6, b: 1e9 }));
 
@@ -17,15 +18,36 @@ export function headedReadings(tokens: readonly Token[], figure: Figure, languag
   const before = tokens.slice(Math.max(0, colon - 2 - MAX_NOTE_TOKENS), colon - 1);
   const open = before.findLastIndex(({ text }) => text === "(");
   const note = open < 0 ? undefined : noteOf(before.slice(open + 1), language);
-  if (!note) return [];
+  if (!note || rowHasOwnUnit(tokens, colon)) return [];
   const scaled = figure.readings.map((reading) => times(reading, note.scale));
   return note.units ? note.units.flatMap((unit) => scaled.map((reading) => ({ ...reading, unit }))) : scaled;
 }
 
+/** Under "2025 (€m)", the row "Earnings per share (€)" is in euros. A row's label is what comes before its first semicolon. */
+function rowHasOwnUnit(tokens: readonly Token[], at: number): boolean {
+  const before = tokens.slice(Math.max(0, at - MAX_ROW_TOKENS), at);
+  const row = before.slice(
+    Math.max(
+      0,
+      before.findLastIndex(({ startsLine }) => startsLine),
+    ),
+  );
+  const label = row.slice(
+    0,
+    Math.max(
+      0,
+      row.findIndex(({ text }) => text === ";"),
+    ),
+  );
+  return label.some(
+    ({ text }, index) => text === "per" || text === "%" || (text === ")" && label[index + 1]?.text !== ":"),
+  );
+}
+
 /** Nothing, unless every word of the note is understood: "(kg per head)" is no weight. */
 function noteOf(tokens: readonly Token[], language: Language): { units?: Unit[]; scale: number } | undefined {
-  // Alone, it may be metres or millions.
-  if (tokens.length === 1 && tokens[0]?.text === "m") return undefined;
+  // Alone, "C" may be a subtotal's letter and "min" a minimum.
+  if (tokens.length === 1 && /^(?:[a-z]|min)$/.test(tokens[0]?.text ?? "")) return undefined;
   let units: Unit[] | undefined;
   let scale = 1;
   for (let at = 0; at < tokens.length;) {
@@ -39,5 +61,7 @@ function noteOf(tokens: readonly Token[], language: Language): { units?: Unit[];
     else if (FILLER.test(text)) at += 1;
     else return undefined;
   }
+  // Without a currency, "m" may be metres.
+  if (!units && tokens.some(({ text }) => text === "m")) return undefined;
   return units || scale > 1 ? { units, scale } : undefined;
 }

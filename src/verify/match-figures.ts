@@ -19,6 +19,8 @@ const SMALL_NUMBER = 20;
 /** A phrase on either side in the claim, and a clause in the source, since a claim rewords it. */
 const CLAIM_CONTEXT_TOKENS = 5;
 const SOURCE_CONTEXT_TOKENS = 10;
+/** Two counts contradict each other only if they share all their words this near. */
+const COUNT_CONTEXT_TOKENS = 4;
 /** A converted figure is rounded twice, but should still be close. */
 const MAX_CONVERSION_ERROR = 0.03;
 
@@ -66,12 +68,18 @@ export function countProblem(figure: Figure, claim: Reading, sources: readonly R
   const { form, noun, readings } = figure;
   if (form !== "words" || !noun || !["en", "unknown"].includes(claim.language) || (readings[0]?.value ?? 0) <= 1)
     return undefined;
+  // "The two companies" counts what has been named.
+  if (/^(?:the|these|those)$/.test(claim.tokens[figure.first - 1]?.text ?? "")) return undefined;
   if (sources.some((source) => source.figures.some((cited) => sameNumber(figure, cited)))) return undefined;
   const counts = rivalsOf(figure, sources).filter(({ cited }) => stem(cited.noun ?? "") === stem(noun));
   // Several counts may add up to the claim's, and a hedged one may be a bound on it.
-  if (counts.some(({ cited }) => !sameNumber(cited, counts[0]?.cited ?? cited) || cited.hedge) || figure.hedge)
-    return undefined;
-  return rivalProblem(figure, claim, displaced(figure, claim, [], counts));
+  const [rival] = counts;
+  if (!rival || counts.length > 1 || rival.cited.hedge || figure.hedge) return undefined;
+  const theirs = wordsAround(rival.source, rival.cited, COUNT_CONTEXT_TOKENS + 1).flat();
+  const isSameCount = wordsAround(claim, figure, COUNT_CONTEXT_TOKENS)
+    .flat()
+    .every((word) => theirs.includes(word));
+  return isSameCount ? rivalProblem(figure, claim, displaced(figure, claim, [], counts)) : undefined;
 }
 
 function rivalProblem(figure: Figure, claim: Reading, rival: string | undefined): string | undefined {

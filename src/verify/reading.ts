@@ -98,7 +98,8 @@ function headingScales({ tokens, language }: Reading, of: "cells" | "prose"): nu
     if (of === "prose" && token.text === "in" && tokens[at - 1]?.text !== "(" && runsOn(tokens, at + 2)) continue;
     if (following === "thousands" || following === "000" || (following === "'" && tokens[at + 2]?.text === "000"))
       scales.add(1e3);
-    else if (following === "m" && /\p{Sc}|usd|eur|gbp|chf/u.test(token.text)) scales.add(1e6);
+    else if (following === "m" && tokens[at + 2]?.text !== "&" && /\p{Sc}|usd|eur|gbp|chf/u.test(token.text))
+      scales.add(1e6);
     else if (following === "百" && tokens[at + 2]?.text === "万") scales.add(1e6);
     else if (scale?.role === "scale" && scale.value >= 1e3 && !(token.text === "," && following.endsWith("s"))) {
       scales.add(scale.value);

@@ -184,3 +184,13 @@ test("an answer's words, said again later, are a follow-up with what people said
   await rig.play();
   expect((await rig.allRuns())[1].request).toMatchObject({ kind: "followup", context: "Ann: It has ice." });
 });
+
+test('without threads, "stop" ends only the run that it replies to', async () => {
+  const { rig } = await startRig({}, threadless);
+  for (const question of ["Why?", "How?"]) await rig.ask(question).then(() => rig.play(started));
+  expect(textOf(await rig.act(saying("stop")))).toContain("several runs");
+  const reply = saying("stop", String(rig.texts().findIndex((text) => text.includes("How?"))));
+  await rig.act(reply);
+  expect(await rig.act(reply)).toBeUndefined();
+  expect((await rig.allRuns()).map(({ status }) => status)).toEqual(["queued", "stopped"]);
+});

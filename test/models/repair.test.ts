@@ -51,6 +51,8 @@ test.each([
   ["an empty example after it", '{"failures": ["one"]} If all had held I would say {"failures": []}.', ["one"]],
   ["an empty example before it", 'Not {"failures": []} but {"failures": ["one"]}', ["one"]],
   ["the field's name left out", '```json\n["one"]\n```', ["one"]],
+  ["a longer draft before it", 'Draft: {"failures": ["two, I think"]} Final: {"failures": ["one"]}', ["one"]],
+  ["a list around it", '[{"failures": ["one"]}]', ["one"]],
   ["nothing but an empty list", "[]", []],
 ])("reads a list of failures with %s", (_, reply, failures) => {
   expect(repair(reply, { output: z.object({ failures: z.array(z.string()) }) })).toEqual({ failures });

@@ -160,7 +160,7 @@ test("a watch quotes a statement that its source has dropped, but not one that i
   const app = await testApp(world.env);
   publish(`${cost} ${road}`);
   const first = await app.ask({ kind: "watch" });
-  publish(`In all, the Varnholm tidal barrage has cost €412 million. ${road}`);
+  publish(`${road} Building it at Varnholm came to €412m.`);
   expect(hasChanges((await app.ask({ kind: "watch", parentId: first.id })).brief)).toBe(false);
   publish(road);
   expect((await app.ask({ kind: "watch", parentId: first.id })).finished.summary?.findings).toMatchObject([

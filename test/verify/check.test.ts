@@ -231,6 +231,9 @@ describe("the notation of contracts, accounts and tables", () => {
     ["Plant: Aby; Output (GWh): 310", "Its output is 310 GWh.", "Its output is 310 MWh."],
     ["Revenue was €1.2 billion.", "Acme; revenue (€m): 1,200", "Acme; revenue (€m): 120"],
     ["The plant has 31 MW.", "Aby; capacity (mw): 31", "Aby; capacity (gw): 31"],
+    ["Earnings per share (€); 2025 (€m): 2.15", "Earnings per share were €2.15.", "Earnings per share were €2.51."],
+    ["Currency: USD; Salary (min): 50,000", "The minimum salary is $50,000.", "The minimum salary is $60,000."],
+    ["Acme is number one in five countries.", "Acme leads in 5 countries.", "Acme has a share of 20%."],
     ["Revenue: 4045 (in thousands of dollars)", "Revenue was $4.045 million.", "Revenue was $4.045 billion."],
     ["A reply takes 120 ms.", "A reply takes 120 milliseconds.", "A reply takes 120 seconds."],
     ["The level is 420 ppm.", "The level is 420 parts per million.", "The level is 420 ppb."],
@@ -255,6 +258,11 @@ describe("the direction of a change", () => {
     ["Sales rose 5%.", "Costs fell 5% and sales climbed 5%."],
     ["Inflation rose to 5%.", "Inflation later fell from 5%."],
     ["Prices fell by up to 5%.", "Prices dropped 5%."],
+    ["Output fell 2%.", "Output showed negative growth of 2%."],
+    ["The firm gained $50 million.", "The firm drew down $50 million."],
+    ["The school signed up 300 students.", "Last fall 300 students joined the school."],
+    ["The net loss increased by $4 million.", "Net income decreased by $4 million."],
+    ["The dollar rose 2% against the yen.", "The yen fell 2% against the dollar."],
     ["Growth of -2% was reported.", "Output fell 2%."],
   ])("%s passes against %s", (text, source) => {
     expect(check(text, source)).toEqual([]);
@@ -266,6 +274,8 @@ test.each([
   ["The trial enrolled twelve patients.", "The trial enrolled 8 patients.", 1],
   ["One in four adults smokes.", "One in five adults smokes.", 1],
   ["Nine people died in the floods.", "Four people died in the north and five people died in the south.", 0],
+  ["Four people died in total.", "Two people died on Monday, and two people died on Tuesday.", 0],
+  ["Two members voted to cut rates.", "Seven members voted to hold rates. The other pair wanted less.", 0],
   ["Three people died in the fire.", "At least two people died in the fire.", 0],
   ["There are three reasons for the delay.", "Rain, strikes and a shortage of steel caused the delay.", 0],
 ])("a small count in words: %s against %s", (text, source, problems) => {

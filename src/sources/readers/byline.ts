@@ -128,7 +128,11 @@ function pointsFor({ element, position, label }: Mention, headline: Place | unde
 
 function isInOtherStory(element: Element, headline: Element | undefined): boolean {
   for (let box: Element | null = element; box && !(headline && box.contains(headline)); box = box.parentElement) {
-    if (/^(aside|nav)$/.test(box.localName) || OTHER_STORIES.test(`${box.className} ${box.id}`)) return true;
+    if (isAboutOtherStories(box)) return true;
   }
   return false;
+}
+
+export function isAboutOtherStories({ localName, className, id }: Element): boolean {
+  return /^(aside|nav)$/.test(localName) || OTHER_STORIES.test(`${className} ${id}`);
 }

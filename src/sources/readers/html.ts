@@ -1,9 +1,11 @@
 import { Readability } from "@mozilla/readability";
+import { isAboutOtherStories } from "./byline.ts";
 import { removeClutter, removePointers } from "./clutter.ts";
 import { oneLine, type Content } from "./content.ts";
 import { blocksOf, linksOf } from "./dom.ts";
 import { parsePage, type Page } from "./page.ts";
 import { publishedOf } from "./published.ts";
+import { isFeaturedCard } from "./repeats.ts";
 
 /** Below this, Readability starts again with looser rules. Its default of 500 swaps a short notice for the whole page. */
 const MIN_ARTICLE_CHARS = 250;
@@ -28,13 +30,21 @@ export function readHtml(html: string, url: string): Content {
 
 /** Readability looks for one long text, and of a short page made of cards it may keep a single card. */
 function mainOf(document: Document): Element {
-  const marked = document.querySelector("main");
-  const prose = marked ? proseOf(marked) : Infinity;
-  // A copy, since Readability takes the page apart as it goes.
-  const whole = prose < SHORT_PAGE_CHARS ? (marked?.cloneNode(true) as Element) : null;
+  const whole = cardsOf(document);
   const options = { charThreshold: MIN_ARTICLE_CHARS, keepClasses: true, serializer: (node: Node) => node as Element };
   const article = new Readability(document, options).parse()?.content ?? document.body;
-  return whole && proseOf(article) < prose * KEPT_SHARE ? whole : article;
+  return whole && proseOf(article) < proseOf(whole) * KEPT_SHARE ? whole : article;
+}
+
+/** A copy of a short page's `main`, since Readability takes the page apart. A lone article there is the text itself. */
+function cardsOf(document: Document): Element | null {
+  const main = document.querySelector("main");
+  if (!main || main.querySelectorAll("article").length === 1 || proseOf(main) >= SHORT_PAGE_CHARS) return null;
+  const copy = main.cloneNode(true) as Element;
+  for (const box of copy.querySelectorAll("[id], [class], aside")) {
+    if (isAboutOtherStories(box) && !isFeaturedCard(box)) box.remove();
+  }
+  return copy;
 }
 
 /** The characters in paragraphs, without those of links. */

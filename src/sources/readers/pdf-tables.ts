@@ -9,6 +9,10 @@ const WRAPPED = 1.6;
 const MAX_LINES_BETWEEN = 3;
 const MAX_HEADER_LINES = 24;
 const MAX_COLUMNS = 40;
+/** How much further apart than its rows two lines of one table may be. */
+const UNEVEN = 1.15;
+/** "$1.2bn", "2.1x". */
+const SCALED = /^[\p{Sc}(+−-]*\d[\d.,]* ?(?:[kmbx×]|bn|mn|million|billion)\)?$/iu;
 
 interface Table {
   header: Line[];
@@ -45,7 +49,7 @@ function findTables(lines: readonly Line[]): Table[] {
       between = [...between.slice(-MAX_HEADER_LINES), line];
       continue;
     }
-    const header = isNear ? headerIn(between, line) : [];
+    const header = isNear ? headerIn(between, line, table?.rows.at(-1)) : [];
     if (table && isNear && header.length === 0 && continues(table, between, line)) table.rows.push(line);
     else tables.push({ header, rows: [line] });
     between = [];
@@ -54,23 +58,30 @@ function findTables(lines: readonly Line[]): Table[] {
 }
 
 function isRow({ cells }: Line): boolean {
-  const values = cells.slice(1).map(({ text }) => text);
+  const texts = cells.map(({ text }) => text);
+  const values = texts.slice(1);
   if (values.length === 0 || values.length >= MAX_COLUMNS) return false;
-  return !looksLikeHeader(cells.map(({ text }) => text)) || values.every(isNoValue);
+  return !looksLikeHeader(texts) || values.some((text) => SCALED.test(text)) || values.every(isNoValue);
 }
 
-/** After a subheading or a wrapped cell, the table goes on only if the next row stands under the last, or the header. */
+function isValue(text: string): boolean {
+  return isFigure(text) || SCALED.test(text) || isNoValue(text);
+}
+
+/** A subheading or a wrapped cell keeps to the table's spacing, and the next row stands under the last or the header. */
 function continues({ header, rows }: Table, between: readonly Line[], row: Line): boolean {
-  const last = rows.at(-1);
-  if (!last || between.length > MAX_LINES_BETWEEN || between.some(({ cells }) => cells.length > 1)) return false;
+  const [above, last] = [rows.at(-2) ?? header.at(-1), rows.at(-1)];
   if (between.length === 0) return true;
-  const isEven = between.every((line, index) => drop(between[index - 1] ?? last, line) <= MAX_ROW_GAP);
+  if (!above || !last || between.length > MAX_LINES_BETWEEN || between.some(({ cells }) => cells.length > 1))
+    return false;
+  const spacing = (above.y - last.y) * UNEVEN;
+  const isEven = [...between, row].every((line, index) => (between[index - 1] ?? last).y - line.y <= spacing);
   const known = [...header, last].flatMap(({ cells }) => cells);
   return isEven && row.cells.every((cell) => known.some((other) => overlaps(cell, other)));
 }
 
 /** The lines above a table's first row that name its columns. */
-function headerIn(above: readonly Line[], row: Line): Line[] {
+function headerIn(above: readonly Line[], row: Line, lastRow: Line | undefined): Line[] {
   const end = above.findLastIndex((line) => line.font !== row.font);
   const last = above[end];
   if (last && above.length - 1 - end <= MAX_LINES_BETWEEN) {
@@ -79,9 +90,9 @@ function headerIn(above: readonly Line[], row: Line): Line[] {
     if (header.some((line) => line.cells.length > 1 || isBeside(line, last))) return header;
   }
   // In the same type as the rows, "Tenant | Ann Lee" above "Rent | 1,450" is no header, nor is a second row of words.
-  const [before, line] = [above.at(-2), above.at(-1)];
+  const [before, line] = [above.at(-2) ?? lastRow, above.at(-1)];
   const standsAlone = line && !(before && before.cells.length > 1 && drop(before, line) <= MAX_ROW_GAP);
-  if (!standsAlone || line.cells.length < 2) return [];
+  if (!standsAlone || line.cells.length < 2 || !row.cells.slice(1).every(({ text }) => isValue(text))) return [];
   const hasEmptyCorner = row.cells.some(({ right }) => right < line.left);
   return row.cells.length > 2 || hasEmptyCorner ? [line] : [];
 }
@@ -131,7 +142,10 @@ function namesFor(cells: readonly Cell[], columns: readonly Cell[]): string[] | 
   const under = cells.map((cell) => columns.filter((column) => overlaps(cell, column)));
   const names = under.flat().map(({ text }) => text);
   const fits = under.every(({ length }) => length === 1) && new Set(under.flat()).size === cells.length;
-  return fits && cells.every(({ text }, index) => index === 0 || names[index] || !isFigure(text)) ? names : undefined;
+  // An invoice's "Total due" stands in whichever column is next to its amount.
+  const isTotal = under[0]?.[0] !== columns[0] && !isValue(cells[0]?.text ?? "");
+  const isNamed = cells.every(({ text }, index) => index === 0 || names[index] || !isFigure(text));
+  return fits && !isTotal && isNamed ? names : undefined;
 }
 
 /** Whether a heading lies between the columns on either side of the given one. */

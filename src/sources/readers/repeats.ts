@@ -1,13 +1,14 @@
+/** An entry is a date and a few lines. Weighing a longer box for each of its children would take quadratic time. */
+const MAX_ENTRY_NODES = 20;
+
 /** Whether an element dates one entry of a timeline. A list of other stories looks the same, but links to them. */
 export function isEntryDate(element: Element): boolean {
   const entry = element.parentElement;
-  if (!entry || entry.querySelector("a, h1")) return false;
-  const tellsSomething = entry.textContent.trim().length > 2 * element.textContent.trim().length;
+  if (!entry || !isShort(entry) || !isShort(element) || entry.querySelector("a, h1")) return false;
+  const datesToo = (child: Element): boolean => isAlike(child, element) && /\d{4}/.test(child.textContent);
   return (
-    tellsSomething &&
-    neighboursOf(entry).some(
-      (other) => other.localName === entry.localName && [...other.children].some((child) => isAlike(child, element)),
-    )
+    entry.textContent.trim().length > 2 * element.textContent.trim().length &&
+    neighboursOf(entry).some((other) => other.localName === entry.localName && [...other.children].some(datesToo))
   );
 }
 
@@ -30,4 +31,10 @@ function neighboursOf({ previousElementSibling, nextElementSibling }: Element): 
 
 function isAlike(one: Element, other: Element): boolean {
   return one.localName === other.localName && one.className === other.className;
+}
+
+function isShort({ firstChild }: Element): boolean {
+  let node = firstChild;
+  for (let count = 0; node && count < MAX_ENTRY_NODES; count++) node = node.nextSibling;
+  return node === null;
 }

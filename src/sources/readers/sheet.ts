@@ -25,8 +25,6 @@ export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[
   let headers: Row[] = [];
   let columns: string[] = [];
   let values: Row[] = [];
-  // A title's scale holds for the one table that follows it.
-  let titled: string | undefined;
   let scale: string | undefined;
   let chars = 0;
   for (const [index, row] of rows.entries()) {
@@ -35,7 +33,7 @@ export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[
     const restarts = headers.length > 0 && startsTable(row, above, below) && !sharesValue(row, [...values, below]);
     if (stacks || row === firstHeader || restarts) {
       values = [];
-      if (!stacks) [scale, titled] = [titled, undefined];
+      if (restarts && !stacks) scale = undefined;
       headers = stacks ? [...headers, row] : [row];
       columns = columnNames(headers.map((header) => header.cells));
       continue;
@@ -44,7 +42,8 @@ export function sheetParts(sheet: string | null, allRows: readonly Row[]): Part[
     if (headers.some((header) => header.cells.join() === row.cells.join())) continue;
     values = [...values.slice(-HEADER_SEARCH_ROWS), row];
     let text = rowText(row.cells, isNote(row, columns, above) ? [] : columns);
-    if (filled(row) === 1) titled = SCALE.exec(text)?.[0] ?? titled;
+    // Only the sheet's own title, for its first table. With "except per share data", no row is sure to be in that scale.
+    if (headers.length === 0 && filled(row) === 1 && !/except|außer/i.test(text)) scale ??= SCALE.exec(text)?.[0];
     else if (scale && row.cells.some(isFigure)) text += ` (${scale})`;
     checkLength((chars += text.length));
     parts.push({ text, locator: sheet ? `${sheet}, row ${row.number}` : `row ${row.number}` });

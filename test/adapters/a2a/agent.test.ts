@@ -110,7 +110,10 @@ describe("the A2A agent", () => {
     const next = (await client.sendMessage(
       asking([{ text: "How many eels are there?" }, { data: { since: "2026" } }], { referenceTaskIds: [task.id] }),
     )) as Task;
-    expect((await app.runs.get(next.id))?.request).toMatchObject({ ...data, since: "2026-01-01" });
+    expect((await app.runs.get(next.id))?.request).toMatchObject({ ...data, since: "2026-01-01", sharedOnly: false });
+    const elsewhere = { referenceTaskIds: [task.id], contextId: "another" };
+    const other = (await client.sendMessage(asking([{ text: "How many eels are there?" }], elsewhere))) as Task;
+    expect((await app.runs.get(other.id))?.request.sharedOnly).toBe(true);
     expect(world.search.calls).toEqual([]);
   });
 

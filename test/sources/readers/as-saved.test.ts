@@ -176,6 +176,21 @@ describe("pages that are not articles", () => {
     );
   });
 
+  it("leaves readers' comments out of a short page", async () => {
+    const comment =
+      "<p>I heard that it will really cost far more, and that a cousin of the mayor gets the contract.</p>";
+    const cards = ["Solo", "Pro", "Team", "Firm", "Group"].map((name) => card("plan", name)).join("");
+    expect(
+      textOf(await page(`<div>${cards}</div><section id="comments">${comment}${comment}</section>`)),
+    ).not.toContain("cousin");
+  });
+
+  it("takes a dateline for the page's own, whatever follows it in the same type", async () => {
+    const body =
+      "<p><b>Brussels, 4 March 2025</b> – The Council has agreed on its position today, after long talks.</p><p><b>Background</b></p>";
+    expect((await page(body)).published).toBe("2025-03-04");
+  });
+
   it("keeps a timeline's dates, and takes none for the page's own", async () => {
     const timeline = await page(`<div>${event("2 February 2025", "bans")}${event("2 August 2026", "risk")}</div>`);
     expect(textOf(timeline)).toMatch(/2 February 2025\nThe rules on bans.*\n2 August 2026\nThe rules on risk/);
@@ -204,4 +219,9 @@ it.each([
   ],
 ])("tells Word's two-column table of %s", async (_, rows, expected) => {
   expect(await text("a.docx", buildDocx([{ table: rows.map((row) => row.split(",")) }]))).toBe(expected);
+});
+
+it("gives no row a scale that has exceptions", async () => {
+  const sheet = '"In thousands of dollars, except headcount",\nLine,2025\nRevenue,4045\nHeadcount,320\n';
+  expect((await read("a.csv", sheet)).parts.at(-1)?.text).toBe("Line: Headcount; 2025: 320");
 });

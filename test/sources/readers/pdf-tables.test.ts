@@ -55,9 +55,19 @@ test("a second table takes its own header", async () => {
 test.each([
   ["a list of facts", ["Tenant,Ann Lee", "Rent,1450", "Deposit,2900"]],
   ["rows of words in the header's type", ["Plan,Help,Seats", "Basic,Email,Any", "Team,Chat,20", "Large,Phone,90"]],
+  [
+    "figures under a row of words",
+    ["*Metric,Acme,Beta", "Staff,10,20", "Cars,1,2", "Rival,Beta,Acme", "Share,40%,30%", "Plants,3,4"],
+  ],
+  ["two lists of facts side by side", ["Name,Ann Lee,Team,Finance", "Pay,3000,Tax,600", "Bonus,100,Fees,20"]],
+  [
+    "figures under a heading that stands apart",
+    ["*Line,Sales", "Ferries,10", "Buses,20", "", "Key facts", "Staff,450", "Depots,12"],
+  ],
+  ["a total beside its amount", ["*Item,Price,Amount", "Audit,100,200", "Travel,50,50", ",Total due,250"]],
   ["columns of one name", ["*Line,H1,H1", "Ferries,10,12", "Buses,20,22"]],
   ["figures far below a header", ["*Town,Staff,Cars", "", "", "Aby,14,2", "Oby,9,1"]],
   ["figures after another table's end", ["*Town,Staff", "Aby,14", "Oby,9", "Tenant,Ann Lee", "Rent,1450", "Fee,20"]],
 ])("gives no names to %s", async (_, rows) => {
-  expect((await linesOf(...rows)).at(-1)).toBe(rows.at(-1)!.replaceAll(",", " | "));
+  expect((await linesOf(...rows)).at(-1)).toBe(rows.at(-1)!.replace(/^,/, "").replaceAll(",", " | "));
 });
