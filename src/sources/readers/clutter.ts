@@ -9,6 +9,8 @@ const CLUTTER_WORDS = new Set(
    newsletter subscribe subscription signup share sharing sharedaddy cookie cookies consent modal popup tooltip rollover
    caption credit credits gallery slideshow carousel byline bio timestamp date dateline meta tags`.split(/\s+/),
 );
+/** "related-posts" and "relatedPosts" alike. */
+const CLASS_WORD = /[A-Z]+[a-z]*|[a-z]+/g;
 const CALLOUT = /(^|[\s_-])(note|warning|caution|important|danger|admonition|callout)($|[\s_-])/i;
 /** A box with this share of the page's prose is the story, whatever it is called. */
 const STORY_SHARE = 0.3;
@@ -39,7 +41,7 @@ export function removeClutter(body: Element): void {
 
 /** An accordion's questions are buttons, and a manual's warnings are asides. Readability too would drop both by their tags. */
 function keepAsText(body: Element): void {
-  for (const element of body.querySelectorAll("button, aside")) {
+  for (const element of [...body.getElementsByTagName("button"), ...body.getElementsByTagName("aside")]) {
     const isContent =
       element.localName === "aside"
         ? CALLOUT.test(`${element.className} ${element.getAttribute("role")}`)
@@ -63,8 +65,7 @@ function isClutter(element: Element): boolean {
   // A heading's id spells out the heading, and a cell or a date within a sentence cannot go without changing the sense.
   if (/^(h\d|t[dhr]|section)$/.test(name) || isInSentence(element)) return false;
   const names = `${element.getAttribute("class")} ${element.getAttribute("id")} ${element.getAttribute("role")}`;
-  const words = names
-    .split(/[^a-zA-Z]+|(?<=[a-z])(?=[A-Z])/)
+  const words = (names.match(CLASS_WORD) ?? [])
     .map((word) => word.toLowerCase())
     .filter((word) => CLUTTER_WORDS.has(word));
   if (words.length === 0) return false;

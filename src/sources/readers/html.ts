@@ -38,8 +38,8 @@ function mainOf(document: Document): Element {
 
 /** A copy of a short page's `main`, since Readability takes the page apart. A lone article there is the text itself. */
 function cardsOf(document: Document): Element | null {
-  const main = document.querySelector("main");
-  if (!main || main.querySelectorAll("article").length === 1 || proseOf(main) >= SHORT_PAGE_CHARS) return null;
+  const [main] = document.getElementsByTagName("main");
+  if (!main || main.getElementsByTagName("article").length === 1 || proseOf(main) >= SHORT_PAGE_CHARS) return null;
   const copy = main.cloneNode(true) as Element;
   for (const box of copy.querySelectorAll("[id], [class], aside")) {
     if (isAboutOtherStories(box) && !isFeaturedCard(box)) box.remove();
@@ -59,7 +59,7 @@ function titleOf({ document, metas, title }: Page): string {
   const meta = (name: string): string => oneLine(metas.find((each) => each.name === name)?.content ?? "");
   const site = meta("og:site_name");
   const stated = [meta("citation_title"), meta("og:title"), oneLine(title)].find((each) => each && each !== site);
-  const headings = [...document.querySelectorAll("h1")].map((heading) => oneLine(heading.textContent));
+  const headings = [...document.getElementsByTagName("h1")].map((heading) => oneLine(heading.textContent));
   if (!stated) return headings[0] || oneLine(title);
   const headline = headings.find(
     (heading) => heading !== site && heading.length > stated.length / 2 && stated.includes(heading),
