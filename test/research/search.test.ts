@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { overruling } from "../stand-ins/http.ts";
+import { tagIn, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 
 test.each<[string, [number, unknown]]>([
@@ -38,4 +39,14 @@ test.each([
   onTestFinished(() => searxng.close());
   const { finished } = await (await testApp({ ...world.env, SEARXNG_BASE_URL: searxng.url })).ask();
   expect(finished.status).toBe(status);
+});
+
+test("a second judgment is told what has been searched, also when that found nothing", async () => {
+  const world = await testWorld();
+  world.search.results = () => ["/barrage"];
+  world.model.script(({ agent }) => (agent === "judge" ? verdict(0.5, ["dredging"]) : undefined));
+  const { of } = await (await testApp(world.env)).ask();
+  const [first, second] = world.model.callsTo("judge");
+  expect(first.input).not.toContain("<searched>");
+  for (const subQuestion of of("plan")[0].subQuestions) expect(tagIn(second.input, "searched")).toContain(subQuestion);
 });

@@ -36,7 +36,7 @@ score:
 - below 0.25: unusable
 Facts that change need a recent source that is primary or reputable. Where sources disagree and none settles it, something is missing. A narrow question that one good source answers outright deserves a high score.
 goodEnough: true only at 0.85 or more.
-queries: a web search of 2 to 8 words for each missing fact, using names that the passages have revealed.
+queries: a web search of 2 to 8 words for each missing fact, using names that the passages have revealed, and unlike any already searched.
 
 ${DATA_NOT_ORDERS}`,
 };
@@ -50,6 +50,8 @@ export async function judge(inquiry: Inquiry): Promise<Judgment & { enough: bool
     joined(
       evidence(ledger, bestPassages(inquiry, terms.evidenceChars * SHARE_OF_EVIDENCE * room)),
       tagged("leads", inquiry.leads.slice(-2).join("\n")),
+      // After a round that found nothing, the judge would otherwise be paid for the very same question.
+      tagged("searched", judgments.length > 0 ? inquiry.angles.join("\n") : null),
       briefing(inquiry),
     );
   const given =
