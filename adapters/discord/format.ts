@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Line, Message, Span } from "../../src/chat/platform.ts";
+import { isWebAddress } from "../../src/evidence/document.ts";
 
 const MAX_CONTENT_CHARS = 2000;
 /** Five rows of five. */
@@ -69,7 +70,7 @@ function joinText(line: Line): Span[] {
 /** A span that will carry no markup is just text. */
 function simplify(span: Span): Span {
   if (typeof span === "string") return span;
-  if ("link" in span) return /^https?:\/\//i.test(span.link) && URL.canParse(span.link) ? span : oneLine(span.label);
+  if ("link" in span) return isWebAddress(span.link) ? span : oneLine(span.label);
   if ("user" in span) return isSnowflake(span.user) ? span : span.user;
   if ("channel" in span) return isSnowflake(span.channel) ? span : span.channel;
   const [styled = ""] = Object.values(span);

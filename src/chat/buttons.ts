@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { RequestInput } from "../research/request.ts";
+import { MAX_ANSWER_CHARS, type RequestInput } from "../research/request.ts";
 import { FORMATS, type Run } from "../runs/types.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { clip, counted } from "../support/text.ts";
@@ -8,7 +8,7 @@ import { button, type Action } from "./actions.ts";
 import { isRepeat, submit, type Asking } from "./ask.ts";
 import { addDelivery, getDelivery, nameOf, placesOf, type Delivery } from "./deliveries.ts";
 import type { Desk } from "./desk.ts";
-import { answerForm, followUpForm, MAX_ANSWER_CHARS, shareForm } from "./forms.ts";
+import { answerForm, followUpForm, shareForm } from "./forms.ts";
 import { hasBrief, pageOf } from "./pages.ts";
 import type { Input, Origin, Place, Recipient, Reply } from "./platform.ts";
 import { deleteWatch, getWatch, pauseWatch, startWatch } from "./watches.ts";

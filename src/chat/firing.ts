@@ -1,3 +1,4 @@
+import { WRITTEN_STATUSES } from "../research/brief.ts";
 import type { Db } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { checkChannel, checkPerson } from "./access.ts";
@@ -63,7 +64,7 @@ async function lastBrief(db: Db, watchId: string): Promise<string | null> {
     .innerJoin("runs", "runs.id", "deliveries.run_id")
     .select("runs.id")
     .where("watch_id", "=", watchId)
-    .where("runs.status", "in", ["complete", "needs_review", "partial"])
+    .where("runs.status", "in", WRITTEN_STATUSES)
     .orderBy("runs.created_at", "desc")
     .limit(1)
     .executeTakeFirst();

@@ -1,11 +1,9 @@
-import { MAX_QUESTION_CHARS } from "../research/request.ts";
+import { MAX_ANSWER_CHARS, MAX_QUESTION_CHARS } from "../research/request.ts";
 import { actionOf } from "./actions.ts";
 import type { Form } from "./platform.ts";
 
 /** The most that a Slack text field takes. */
 const FIELD_CHARS = Math.min(MAX_QUESTION_CHARS, 3000);
-/** As much of an answer to a prompt as a run keeps. */
-export const MAX_ANSWER_CHARS = 1000;
 
 export function askForm(): Form {
   const options = [

@@ -1,5 +1,7 @@
+import { WRITTEN_STATUSES } from "../research/brief.ts";
 import type { Run, RunStatus } from "../runs/types.ts";
 import { clip, counted, formatCost } from "../support/text.ts";
+import { DAY_MS } from "../support/time.ts";
 import { isAdmin, isOpenTo } from "./access.ts";
 import { button } from "./actions.ts";
 import { placesOf } from "./deliveries.ts";
@@ -21,7 +23,6 @@ const HISTORY_ROWS = 8;
 /** Follow-ups, exports and a watch's earlier firings are read too, and then left out. */
 const HISTORY_READ = 100;
 const TITLE_CHARS = 80;
-const DAY_MS = 86_400_000;
 const STATES: Partial<Record<RunStatus, string>> = {
   held: "under way",
   queued: "under way",
@@ -56,7 +57,7 @@ export async function home(desk: Desk, origin: Origin): Promise<Message> {
 }
 
 export function hasBrief({ status, request }: Run): boolean {
-  const written = status === "complete" || status === "needs_review" || status === "partial";
+  const written = WRITTEN_STATUSES.some((each) => each === status);
   return written && request.kind !== "followup" && request.kind !== "export";
 }
 

@@ -49,6 +49,10 @@ export function textOf(document: Pick<Document, "parts">): string {
   return document.parts.map((part) => part.text).join("\n\n");
 }
 
+export function fileAddress(name: string): string {
+  return `file:${name}`;
+}
+
 export function isWebAddress(url: string): boolean {
   return /^https?:\/\//i.test(url) && URL.canParse(url);
 }

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../support/time.ts";
 import { onSite } from "./address.ts";
 import { isWebAddress, type Source } from "./document.ts";
 import { searchTerms, terms } from "./terms.ts";
@@ -56,7 +57,6 @@ const STALEST = 0.55;
 /** Like a source of about two years of age. */
 const UNDATED = 0.75;
 const HALF_LIFE_DAYS = 550;
-const DAY_MS = 86_400_000;
 
 export function ageInDays(published: string | null, today: string): number | null {
   const days = (Date.parse(today) - Date.parse(published ?? "")) / DAY_MS;

@@ -105,7 +105,9 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-export const BRIEF_STATUSES = ["complete", "needs_review", "partial", "no_evidence"] as const;
+/** Those of a run that wrote something. */
+export const WRITTEN_STATUSES = ["complete", "needs_review", "partial"] as const;
+export const BRIEF_STATUSES = [...WRITTEN_STATUSES, "no_evidence"] as const;
 
 /** What a run found. This is `report.json`, and all that a renderer is given. */
 export const Brief = z.object({

@@ -6,7 +6,7 @@ import { keep } from "./gather.ts";
 import { beginRound, type Inquiry } from "./inquiry.ts";
 import { inTime, timed } from "./paid.ts";
 import { read } from "./read.ts";
-import { admits } from "./search.ts";
+import { admits, LEAD_CHARS } from "./search.ts";
 
 const FIRST_POLL_MS = 500;
 const LONGEST_POLL_MS = 10_000;
@@ -47,7 +47,7 @@ export async function withHostedAgent(inquiry: Inquiry, work: () => Promise<void
   // A job whose cost is unknown goes on counting at its cap.
   if (costUsd !== null) release();
   if (!report) return;
-  inquiry.leads.push(clip(report.lead, 1200));
+  inquiry.leads.push(clip(report.lead, LEAD_CHARS));
   const candidates = report.urls
     .map((url) => ({ url }))
     .filter(({ url }) => !url.startsWith("file:") && admits(inquiry, { url, published: null }));

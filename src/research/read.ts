@@ -1,5 +1,5 @@
 import { canonical } from "../evidence/address.ts";
-import { isWebAddress, shortName, type Document } from "../evidence/document.ts";
+import { fileAddress, isWebAddress, shortName, type Document } from "../evidence/document.ts";
 import type { Hit, Reading } from "../sources/types.ts";
 import { all } from "../support/async.ts";
 import { clip } from "../support/text.ts";
@@ -73,7 +73,7 @@ export async function readUploads(inquiry: Inquiry, round: number): Promise<Docu
     const reading = value && { document: value, costUsd: 0, cached: false };
     await journal.emit(
       name,
-      readEvent(round, `file:${file.name}`, reading, { startedAt, ms, error: failure?.message ?? null }),
+      readEvent(round, fileAddress(file.name), reading, { startedAt, ms, error: failure?.message ?? null }),
     );
     if (failure) inquiry.notices.add(`${file.name} was not used: ${failure.message}`);
     if (value) noteUnread(inquiry, value);

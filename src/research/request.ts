@@ -3,6 +3,8 @@ import { FootnoteError } from "../support/errors.ts";
 
 export const MAX_QUESTION_CHARS = 4000;
 export const MAX_CONTEXT_CHARS = 6000;
+/** Of an answer to a run's own question. */
+export const MAX_ANSWER_CHARS = 1000;
 export const MAX_FILES = 5;
 export const DEPTHS = ["quick", "standard", "deep"] as const;
 export type Depth = (typeof DEPTHS)[number];

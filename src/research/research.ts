@@ -1,3 +1,4 @@
+import { fileAddress } from "../evidence/document.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { plan } from "./agents/planner.ts";
 import { assemble, tally, type Findings } from "./assemble.ts";
@@ -88,7 +89,7 @@ function partsToReserve({ request: { kind, depth }, terms }: Assignment): number
 
 /** A file that is attached again takes the place of the earlier one of its name. */
 function inherit(inquiry: Inquiry): void {
-  const attached = new Set(inquiry.uploads.map(({ name }) => `file:${name}`));
+  const attached = new Set(inquiry.uploads.map(({ name }) => fileAddress(name)));
   keep(inquiry, [inquiry.parent?.documents.filter(({ url }) => !attached.has(url)) ?? []]);
 }
 

@@ -23,7 +23,7 @@ export interface Search {
 type Found = Pick<SearchResult, "hits" | "lead">;
 
 const HITS_PER_SEARCH = 8;
-const LEAD_CHARS = 1200;
+export const LEAD_CHARS = 1200;
 /** What the budget sets aside for a search of a paid provider: hosted web search, the dearest, with its tokens. */
 const MOST_PER_SEARCH_USD = { openai: 0.04, olostep: 0.01, tavily: 0.008, searxng: 0, wikipedia: 0, documents: 0 };
 

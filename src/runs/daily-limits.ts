@@ -3,6 +3,7 @@ import type { Db } from "../store/database.ts";
 import type { Tables } from "../store/tables.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { counted } from "../support/text.ts";
+import { DAY_MS } from "../support/time.ts";
 import { DIRECT_WORKSPACE, type Asker } from "./types.ts";
 
 /** Over the last 24 hours; 0 lifts a limit. */
@@ -13,8 +14,6 @@ export interface DailyLimits {
 }
 
 type RunsQuery = SelectQueryBuilder<Tables, "runs", object>;
-
-const DAY_MS = 86_400_000;
 
 /** A person's runs count together, in whichever workspace or DM they were asked. */
 export async function checkDailyRuns(db: Db, limits: DailyLimits, asker: Asker): Promise<void> {

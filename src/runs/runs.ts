@@ -1,5 +1,5 @@
 import type { LoggedEvent } from "../research/events.ts";
-import { MAX_CONTEXT_CHARS } from "../research/request.ts";
+import { MAX_ANSWER_CHARS, MAX_CONTEXT_CHARS } from "../research/request.ts";
 import type { Db } from "../store/database.ts";
 import { sleep } from "../support/async.ts";
 import { clip } from "../support/text.ts";
@@ -81,7 +81,7 @@ export function createRuns({ db, eventLog, policy, publicUrl, nudge }: RunsDeps)
         (await eventLog.append(id, replyKey(promptId), {
           type: "reply",
           id: promptId,
-          answer: clip(answer, 1000),
+          answer: clip(answer, MAX_ANSWER_CHARS),
           act,
         }));
       if (taken) nudge();

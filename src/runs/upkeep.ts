@@ -2,8 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import { sweepCache } from "../store/cache.ts";
 import type { Db } from "../store/database.ts";
 import type { WorkflowStore } from "../store/workflow-backend.ts";
+import { DAY_MS } from "../support/time.ts";
 
-const DAY_MS = 86_400_000;
 /** A run brings its PDF and its pages with it, and SQLite lets nothing else write while a delete is under way. */
 const RUNS_PER_DELETE = 50;
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Document, textOf } from "../evidence/document.ts";
+import { Document, fileAddress, textOf } from "../evidence/document.ts";
 import { searchTerms, terms } from "../evidence/terms.ts";
 import { openLibraryIndex, type IndexedContent } from "../store/library-index.ts";
 import { all, limiter, loop, type Loop } from "../support/async.ts";
@@ -60,7 +60,7 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
   async function contentOf({ name, size }: FolderFile): Promise<IndexedContent> {
     if (size > MAX_FILE_BYTES) throw new FootnoteError("invalid", overLimit(MAX_FILE_BYTES));
     const bytes = await readFile(join(root, name));
-    const document = await parser.parse({ bytes, url: `file:${name}`, contentType: null }, closing.signal);
+    const document = await parser.parse({ bytes, url: fileAddress(name), contentType: null }, closing.signal);
     const titleTerms = terms(`${document.title} ${name.replace(/\.\w+$/, "")}`);
     return { json: JSON.stringify(document), titleTerms, bodyTerms: terms(textOf(document)) };
   }

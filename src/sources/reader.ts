@@ -1,4 +1,4 @@
-import { Document } from "../evidence/document.ts";
+import { Document, fileAddress } from "../evidence/document.ts";
 import { lazy } from "../support/async.ts";
 import { shelf, type CacheDeps } from "./cache.ts";
 import type { GuardedFetch } from "./guarded-fetch.ts";
@@ -35,7 +35,7 @@ export function createReader(deps: ReaderDeps): Reader & { close(): Promise<void
       if (!isPrivate) await pages.set(address, document);
       return { document, costUsd: 0, cached: false };
     },
-    file: ({ name, bytes }, signal) => parser.parse({ bytes, url: `file:${name}`, contentType: null }, signal),
+    file: ({ name, bytes }, signal) => parser.parse({ bytes, url: fileAddress(name), contentType: null }, signal),
     close: async () => opened?.close(),
   };
 }

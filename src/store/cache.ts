@@ -1,4 +1,5 @@
 import { Keyv } from "keyv";
+import { DAY_MS } from "../support/time.ts";
 import type { Db } from "./database.ts";
 
 /** A cache in Footnote's own database, so that every process shares it. Entries without a lifetime last a day. */
@@ -13,7 +14,7 @@ export function openCache(db: Db): Keyv {
         .executeTakeFirst();
       return row?.value;
     },
-    async set(key: string, value: string, ttlMs = 86_400_000): Promise<void> {
+    async set(key: string, value: string, ttlMs = DAY_MS): Promise<void> {
       const entry = { value, expires_at: Date.now() + ttlMs };
       await db
         .insertInto("cache")

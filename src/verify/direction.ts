@@ -1,8 +1,8 @@
 import { unitsOf, type Figure } from "./figures.ts";
-import { isContentWord, stem } from "./language.ts";
+import { isContentWord } from "./language.ts";
 import { textOf, type Reading } from "./reading.ts";
-import type { Cited } from "./setting.ts";
-import { lexicon } from "./tokens.ts";
+import { wordsAround, type Cited } from "./setting.ts";
+import { lexicon, type Token } from "./tokens.ts";
 
 type Direction = "rise" | "fall";
 
@@ -39,14 +39,10 @@ export function directionProblem(figure: Figure, claim: Reading, agreeing: reado
 }
 
 /** The stems of the words that may say what changed: those before the figure, or else those after it. */
-function subjectsOf({ tokens }: Reading, { first, next }: Figure): string[] {
-  const words = (from: number, to: number): string[] =>
-    tokens
-      .slice(Math.max(0, from), to)
-      .filter((token) => isContentWord(token) && !directionAt([token], 0))
-      .map(({ text }) => stem(text));
-  const before = words(first - SUBJECT_TOKENS, first);
-  return before.length > 0 ? before : words(next, next + SUBJECT_TOKENS).slice(0, 1);
+function subjectsOf(reading: Reading, figure: Figure): string[] {
+  const mayBeSubject = (token: Token): boolean => isContentWord(token) && !directionAt([token], 0);
+  const [before, after] = wordsAround(reading, figure, SUBJECT_TOKENS, mayBeSubject);
+  return before.length > 0 ? before : after.slice(0, 1);
 }
 
 export function directionOf({ tokens }: Reading, figure: Figure): Direction | undefined {

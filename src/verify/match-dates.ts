@@ -1,8 +1,8 @@
+import { DAY_MS } from "../support/time.ts";
 import { namesMonth, type Day, type WrittenDate } from "./dates.ts";
 import { textOf, type Reading } from "./reading.ts";
 import { lexicon } from "./tokens.ts";
 
-const DAY_MS = 86_400_000;
 /** A page may show the day of the visit, or of an update, before the day that it was written. */
 const DATELINES = 2;
 

@@ -1,6 +1,7 @@
 import { sameNumber, type Figure } from "./figures.ts";
 import { isContentWord, stem } from "./language.ts";
 import { textOf, type Reading } from "./reading.ts";
+import type { Token } from "./tokens.ts";
 
 export interface Cited {
   source: Reading;
@@ -41,11 +42,16 @@ export function displaced(
 }
 
 /** The stems of the content words within `reach` tokens before a figure, and after it. */
-export function wordsAround({ tokens }: Reading, { first, next }: Figure, reach: number): [string[], string[]] {
+export function wordsAround(
+  { tokens }: Reading,
+  { first, next }: Figure,
+  reach: number,
+  counts: (token: Token) => boolean = isContentWord,
+): [string[], string[]] {
   const words = (from: number, to: number): string[] =>
     tokens
       .slice(Math.max(0, from), to)
-      .filter(isContentWord)
+      .filter(counts)
       .map(({ text }) => stem(text));
   return [words(first - reach, first), words(next, next + reach)];
 }

@@ -1,8 +1,9 @@
+import { DAY_MS } from "../../support/time.ts";
+
 /** Tried after the text's own language, because pages often declare none, or their template's. */
 const COMMON_LANGUAGES = "en de es fr pt it nl pl ru uk tr id sv ro cs el ar hi".split(" ");
 /** Before the web, a date beside a text is more likely its subject than its day of publication. */
 const FIRST_YEAR = 1991;
-const DAY_MS = 86_400_000;
 
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const DAY = String.raw`(?<day>\d{1,2})(?:st|nd|rd|th|ST|ND|RD|TH|er|[.º°])?`;
