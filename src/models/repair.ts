@@ -13,20 +13,21 @@ export function repair<T>(reply: string, agent: Pick<Answerer<T>, "output" | "fr
       const parsed = agent.output.safeParse(conform(candidate, schema));
       return parsed.success ? [parsed.data] : [];
     });
-  const answers = [text, withField(text, schema)].map(answersIn).find((found) => found.length > 0);
+  const plain = answersIn(text);
+  const answers = plain.length > 0 ? plain : answersIn(withField(text, schema));
   // The last is the final one, but an empty example after a checker's objections must not stand for its verdict.
-  return answers?.findLast((answer) => !isEmpty(answer)) ?? answers?.at(-1) ?? agent.fromProse?.(text) ?? null;
+  return answers.findLast((answer) => !isEmpty(answer)) ?? answers.at(-1) ?? agent.fromProse?.(text) ?? null;
 }
 
 function isEmpty(answer: unknown): boolean {
   return Object.values(answer as object).every((field) => Array.isArray(field) && field.length === 0);
 }
 
-/** Where the answer has one field, models often give that field's list alone. */
+/** Where the answer has one field, models often give that field's list alone. Empty for any other text. */
 function withField(text: string, schema: Schema): string {
   const list = /^(?:```\w*)?\s*(\[[^]*\])\s*(?:```)?$/.exec(text.trim())?.[1];
   const [field, ...others] = fieldsOf(schema);
-  return list && field && others.length === 0 ? `{"${field[0]}": ${list}}` : text;
+  return list && field && others.length === 0 ? `{"${field[0]}": ${list}}` : "";
 }
 
 /** A schema as a model reads it best: `{"score": number, "missing": [string]}`. */

@@ -64,14 +64,15 @@ export async function withChanges(inquiry: Inquiry, findings: Findings): Promise
 
 function compare(last: Brief, before: readonly Document[], now: readonly Document[]): Comparison {
   const textsBefore = before.map(textOf);
+  const textsNow = new Map(now.map((document) => [canonical(document.url), textOf(document)]));
   const own = last.sections
     .filter(({ key }) => !(key in CHANGES.sections))
     .flatMap(({ blocks }) => blocks.flatMap(claimIdsOf));
   const rereadFor = ({ passageIds }: Claim): { passage: Passage; textNow: string }[] =>
     last.passages.flatMap((passage) => {
       const url = passageIds.includes(passage.id) && last.sources.find(({ id }) => id === passage.sourceId)?.url;
-      const again = url && now.find((document) => canonical(document.url) === canonical(url));
-      return again ? [{ passage, textNow: textOf(again) }] : [];
+      const textNow = url ? textsNow.get(canonical(url)) : undefined;
+      return textNow === undefined ? [] : [{ passage, textNow }];
     });
   return {
     last,

@@ -72,9 +72,9 @@ export function candidateFinder(inquiry: Inquiry): () => Promise<Candidate[]> {
       return joined(evidence(ledger, passages), briefing(inquiry));
     });
     // A full reply may have stopped short of some passages, which the next call is shown again.
-    const reached = passages.filter(({ text }) => companies.some((company) => mentions(text, company)));
-    for (const passage of companies.length === MOST_NAMED && reached.length > 0 ? reached : passages)
-      shown.add(passage);
+    const isFull = companies.length === MOST_NAMED;
+    const reached = isFull ? passages.filter(({ text }) => companies.some((company) => mentions(text, company))) : [];
+    for (const passage of reached.length > 0 ? reached : passages) shown.add(passage);
 
     const first = known.length;
     for (const company of companies.map((given) => clip(given, 80))) {

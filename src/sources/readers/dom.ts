@@ -96,12 +96,7 @@ function dataTable(table: Element, { firstRowIsHeader }: BlockOptions): string |
   while (start < rows.length - 1 && isTitle(start)) captions.push(grid[start++]?.[0] ?? "");
   let end = start;
   while (isHeaderRow(rows[end]) && !isTitle(end)) end += 1;
-  const first = grid[start] ?? [];
-  // Two columns with no marked header are more often labels beside their values.
-  const values = grid.slice(start + 1).map((cells) => cells[1] ?? "");
-  const areAmounts = values.some(isFigure) && values.every((value) => !/\p{L}{4}/u.test(value) || isNoValue(value));
-  const namesColumns = looksLikeHeader(first) && (first.length > 2 || areAmounts);
-  if (end === rows.length || (end === start && firstRowIsHeader && namesColumns)) {
+  if (end === rows.length || (end === start && firstRowIsHeader && startsWithHeader(grid.slice(start)))) {
     // "Q1" and "Q2" under a "2025" that spans both.
     const hasGroups = rows[start]?.querySelector("[colspan]") && looksLikeHeader(grid[start + 1] ?? []);
     end = start + (hasGroups && start + 2 < rows.length ? 2 : 1);
@@ -109,6 +104,13 @@ function dataTable(table: Element, { firstRowIsHeader }: BlockOptions): string |
 
   const body = grid.slice(end).map((cells) => (end === start ? labelled(cells) : cells));
   return [...captions, tableText(gridOf(rows.slice(start, end), true), body)].filter(Boolean).join("\n");
+}
+
+/** Two columns with no marked header are more often labels beside their values. */
+function startsWithHeader([first = [], ...rest]: readonly string[][]): boolean {
+  const values = rest.map((cells) => cells[1] ?? "");
+  const areAmounts = values.some(isFigure) && values.every((value) => !/\p{L}{4}/u.test(value) || isNoValue(value));
+  return looksLikeHeader(first) && (first.length > 2 || areAmounts);
 }
 
 function labelled(cells: string[]): string[] {

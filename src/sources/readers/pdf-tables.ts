@@ -105,12 +105,12 @@ function belongsAbove(line: Line, next: Line): boolean {
 
 /** Each column's name and extent, going by the rows in which no cell is empty. */
 function columnsOf({ header, rows }: Table): Cell[] {
-  const width = Math.max(...rows.map(({ cells }) => cells.length));
-  const full = rows.filter(({ cells }) => cells.length === width);
-  const columns = Array.from({ length: width }, (_, index) => span(full.flatMap(({ cells }) => cells[index] ?? [])));
   const headings = headingsOf(header);
   // Two columns called "H1" belong to groups above them, whose widths the text does not give.
   if (headings.length < 2 || new Set(headings.map(({ text }) => text)).size < headings.length) return [];
+  const width = Math.max(...rows.map(({ cells }) => cells.length));
+  const full = rows.filter(({ cells }) => cells.length === width);
+  const columns = Array.from({ length: width }, (_, index) => span(full.flatMap(({ cells }) => cells[index] ?? [])));
 
   // A centred heading may miss the values beneath it. With one for each column, or all but the labels', order decides.
   const across = columns.toSorted((one, other) => one.left - other.left);
