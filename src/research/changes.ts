@@ -42,7 +42,7 @@ export async function withChanges(inquiry: Inquiry, findings: Findings): Promise
   const changes = await optional(
     inquiry,
     writePart(inquiry, { ...CHANGES, earlier }),
-    "It could not be compared with the last brief, so all that rests on new passages is listed.",
+    "It could not be compared with the last brief, so the first statements that rest on new passages are listed.",
   );
   const citesNews = ({ passageIds }: Claim): boolean => passageIds.some((id) => isNew(ledger.passage(id)?.text ?? ""));
   // This brief is what the next one is compared with, so news that is not told now would never be.
