@@ -1,7 +1,7 @@
 import { Keyv } from "keyv";
 import { textOf, type Document } from "../../src/evidence/document.ts";
 import { createReader } from "../../src/sources/reader.ts";
-import { createParser } from "../../src/sources/readers/parser.ts";
+import { createParser } from "../../src/sources/readers/pool/parser.ts";
 import { limiter } from "../../src/support/async.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { localSettings, readLocalFile } from "./local.ts";

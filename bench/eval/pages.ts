@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { textOf } from "../../src/evidence/document.ts";
 import { oneLine } from "../../src/sources/readers/content.ts";
-import { createParser } from "../../src/sources/readers/parser.ts";
+import { createParser } from "../../src/sources/readers/pool/parser.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { readJsonLines } from "./data.ts";
 

@@ -6,7 +6,7 @@ import { createRuns } from "../runs/runs.ts";
 import type { Runs } from "../runs/types.ts";
 import { sweep } from "../runs/upkeep.ts";
 import { startWorker, type Worker } from "../runs/worker.ts";
-import type { Parser } from "../sources/readers/parser.ts";
+import type { Parser } from "../sources/readers/pool/parser.ts";
 import { openDatabase, type Db } from "../store/database.ts";
 import { openWorkflowStore } from "../store/workflow-backend.ts";
 import { loop, type Loop } from "../support/async.ts";

@@ -5,7 +5,7 @@ import { createHostedAgent } from "../sources/hosted/choose.ts";
 import { openLibrary, type Library } from "../sources/library.ts";
 import { createProviders } from "../sources/providers/choose.ts";
 import { createReader } from "../sources/reader.ts";
-import { createParser, type Parser } from "../sources/readers/parser.ts";
+import { createParser, type Parser } from "../sources/readers/pool/parser.ts";
 import { openCache } from "../store/cache.ts";
 import type { Db } from "../store/database.ts";
 import type { Logger } from "../support/log.ts";

@@ -11,7 +11,7 @@ import { VERSION } from "../support/package.ts";
 import { clip } from "../support/text.ts";
 import { cannotOpen, listFolder, resolveFolder, type FolderFile, type Skipped } from "./folder.ts";
 import { MAX_FILE_BYTES, overLimit } from "./readers/limits.ts";
-import type { Parser } from "./readers/parser.ts";
+import type { Parser } from "./readers/pool/parser.ts";
 import type { Hit, SearchProvider } from "./types.ts";
 
 /** Polling also works on network drives and container mounts, which send no change events. */

@@ -4,7 +4,7 @@ import { shelf, type CacheDeps } from "./cache.ts";
 import type { GuardedFetch } from "./guarded-fetch.ts";
 import { isPublicAddress } from "./public-address.ts";
 import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from "./readers/limits.ts";
-import type { Parser } from "./readers/parser.ts";
+import type { Parser } from "./readers/pool/parser.ts";
 import type { Reader } from "./types.ts";
 
 /** Only a round with no other page waits this long. */

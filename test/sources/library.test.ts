@@ -6,7 +6,7 @@ import { afterAll, afterEach, beforeEach, expect, test, vi } from "vitest";
 import { textOf } from "../../src/evidence/document.ts";
 import { openLibrary, type Library, type LibraryDeps } from "../../src/sources/library.ts";
 import { MAX_FILE_BYTES } from "../../src/sources/readers/limits.ts";
-import { createParser } from "../../src/sources/readers/parser.ts";
+import { createParser } from "../../src/sources/readers/pool/parser.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { createLogger } from "../../src/support/log.ts";
 import { searchOptions } from "./options.ts";

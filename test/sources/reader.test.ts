@@ -4,7 +4,7 @@ import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { textOf } from "../../src/evidence/document.ts";
 import { createReader, type ReaderDeps } from "../../src/sources/reader.ts";
 import { MAX_PAGE_BYTES } from "../../src/sources/readers/limits.ts";
-import { createParser } from "../../src/sources/readers/parser.ts";
+import { createParser } from "../../src/sources/readers/pool/parser.ts";
 import { listen, type Handler } from "../stand-ins/http.ts";
 import { startWeb, type WebPage } from "../stand-ins/web.ts";
 import { searchOptions } from "./options.ts";

@@ -5,7 +5,7 @@ import { parseSettings } from "../../src/app/settings.ts";
 import type { LoggedEvent } from "../../src/research/events.ts";
 import type { RequestInput } from "../../src/research/request.ts";
 import type { Submission } from "../../src/runs/types.ts";
-import { createParser } from "../../src/sources/readers/parser.ts";
+import { createParser } from "../../src/sources/readers/pool/parser.ts";
 import { sleep } from "../../src/support/async.ts";
 import { createDatabase } from "./postgres.ts";
 import { QUESTION, startWorld, type WorldOptions } from "./world.ts";

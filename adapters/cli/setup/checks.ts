@@ -16,7 +16,7 @@ import { checker } from "../../../src/research/agents/checker.ts";
 import { joined, tagged } from "../../../src/research/agents/prompt.ts";
 import { openLibrary } from "../../../src/sources/library.ts";
 import { createProviders } from "../../../src/sources/providers/choose.ts";
-import { createParser } from "../../../src/sources/readers/parser.ts";
+import { createParser } from "../../../src/sources/readers/pool/parser.ts";
 import type { SearchProvider } from "../../../src/sources/types.ts";
 import { exclusively, openDatabase } from "../../../src/store/database.ts";
 import { FootnoteError, messageOf } from "../../../src/support/errors.ts";

@@ -1,6 +1,6 @@
 import { FootnoteError } from "../../support/errors.ts";
 import type { CacheDeps } from "../cache.ts";
-import type { Parser } from "../readers/parser.ts";
+import type { Parser } from "../readers/pool/parser.ts";
 import type { ProviderName, SearchProvider } from "../types.ts";
 import { withCache } from "./cached.ts";
 import { createOlostep } from "./olostep.ts";

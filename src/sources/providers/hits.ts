@@ -1,6 +1,6 @@
 import { isWebAddress, shortName, type Document } from "../../evidence/document.ts";
 import { clip } from "../../support/text.ts";
-import type { Parser } from "../readers/parser.ts";
+import type { Parser } from "../readers/pool/parser.ts";
 import type { Hit } from "../types.ts";
 
 /** A result as a provider gave it. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { keywords } from "../../evidence/terms.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
-import type { Parser } from "../readers/parser.ts";
+import type { Parser } from "../readers/pool/parser.ts";
 import { keyRejected, outOfCredit, unanswered, type Service } from "../service-errors.ts";
 import type { SearchProvider } from "../types.ts";
 import { callApi, parseJson, type Api } from "./api.ts";

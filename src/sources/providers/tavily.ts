@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { keywords } from "../../evidence/terms.ts";
 import { FootnoteError } from "../../support/errors.ts";
-import type { Parser } from "../readers/parser.ts";
+import type { Parser } from "../readers/pool/parser.ts";
 import { outOfCredit, rejected, type Service } from "../service-errors.ts";
 import type { SearchProvider } from "../types.ts";
 import { callApi, type Api } from "./api.ts";

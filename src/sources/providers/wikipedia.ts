@@ -2,7 +2,7 @@ import { z } from "zod";
 import { keywords } from "../../evidence/terms.ts";
 import { limiter } from "../../support/async.ts";
 import { FootnoteError } from "../../support/errors.ts";
-import type { Parser } from "../readers/parser.ts";
+import type { Parser } from "../readers/pool/parser.ts";
 import type { Hit, SearchProvider } from "../types.ts";
 import { callApi, type Api } from "./api.ts";
 import { toHits, withDocument } from "./hits.ts";

@@ -6,7 +6,7 @@ import type { Document } from "../../evidence/document.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
 import { checkLength, type Content, type Link, type ParseInput } from "./content.ts";
-import { dayOfAddress } from "./dates.ts";
+import { dayOfAddress } from "./html/dates.ts";
 import { detectFormat, nameOf } from "./format.ts";
 import { MAX_PAGE_BYTES, overLimit, type Format } from "./limits.ts";
 
@@ -46,20 +46,20 @@ async function readContent(input: ParseInput): Promise<Content> {
   const format = detectFormat(input);
   switch (format) {
     case "pdf":
-      return (await import("./pdf.ts")).readPdf(bytes);
+      return (await import("./pdf/pdf.ts")).readPdf(bytes);
     case "docx":
     case "xlsx":
-      return (await import("./office.ts")).readOffice(bytes);
+      return (await import("./office/office.ts")).readOffice(bytes);
     case "csv":
-      return (await import("./csv.ts")).readCsv(decode(input, format));
+      return (await import("./text/csv.ts")).readCsv(decode(input, format));
     case "html":
-      return (await import("./html.ts")).readHtml(decode(input, format), url);
+      return (await import("./html/html.ts")).readHtml(decode(input, format), url);
     case "markdown":
-      return (await import("./markdown.ts")).readMarkdown(decode(input, format));
+      return (await import("./text/markdown.ts")).readMarkdown(decode(input, format));
     case "text": {
       const text = decode(input, format);
-      const { isTabbedTable, readPlainText } = await import("./plain-text.ts");
-      return isTabbedTable(text) ? (await import("./csv.ts")).readCsv(text) : readPlainText(text);
+      const { isTabbedTable, readPlainText } = await import("./text/plain-text.ts");
+      return isTabbedTable(text) ? (await import("./text/csv.ts")).readCsv(text) : readPlainText(text);
     }
   }
 }

@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeEach, describe, expect, onTestFinished, test
 import { textOf } from "../../../src/evidence/document.ts";
 import { createProviders, type SearchConfig } from "../../../src/sources/providers/choose.ts";
 import { wikipediaOf } from "../../../src/sources/providers/wikipedia.ts";
-import { createParser } from "../../../src/sources/readers/parser.ts";
+import { createParser } from "../../../src/sources/readers/pool/parser.ts";
 import type { ProviderName } from "../../../src/sources/types.ts";
 import { listen, readJson, sendJson } from "../../stand-ins/http.ts";
 import { startSearch, type Search } from "../../stand-ins/search.ts";

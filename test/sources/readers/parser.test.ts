@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import { FootnoteError } from "../../../src/support/errors.ts";
-import { createParser, type ParserOptions } from "../../../src/sources/readers/parser.ts";
+import { createParser, type ParserOptions } from "../../../src/sources/readers/pool/parser.ts";
 
 const input = (text: string, name = "a.txt") => ({ bytes: Buffer.from(text), url: `file:${name}`, contentType: null });
 

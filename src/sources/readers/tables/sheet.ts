@@ -1,4 +1,4 @@
-import { checkLength, oneLine, type Part } from "./content.ts";
+import { checkLength, oneLine, type Part } from "../content.ts";
 import { columnNames, isFigure, isNoValue, looksLikeHeader, rowText } from "./table.ts";
 
 export interface Row {

@@ -1,5 +1,5 @@
-import { datelineDay } from "./byline.ts";
-import { oneLine, partFigures, type Content } from "./content.ts";
+import { datelineDay } from "../html/byline.ts";
+import { oneLine, partFigures, type Content } from "../content.ts";
 
 /** Editors and mail programs wrap between these widths. Shorter lines are a list, longer ones whole paragraphs. */
 const MIN_WRAP_COLUMNS = 40;

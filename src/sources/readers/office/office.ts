@@ -1,6 +1,6 @@
 import { unpack } from "./archive.ts";
-import type { Content } from "./content.ts";
-import { unsupported } from "./format.ts";
+import type { Content } from "../content.ts";
+import { unsupported } from "../format.ts";
 
 /** DOCX and XLSX are both ZIP archives, told apart by what they hold. */
 export async function readOffice(bytes: Uint8Array): Promise<Content> {

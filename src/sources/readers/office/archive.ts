@@ -1,9 +1,9 @@
 import { buffer } from "node:stream/consumers";
 import { Parser } from "htmlparser2";
 import { fromBufferPromise } from "yauzl";
-import { FootnoteError } from "../../support/errors.ts";
-import { counted } from "../../support/text.ts";
-import { MAX_ARCHIVE_ENTRIES, MAX_UNPACKED_BYTES, overLimit } from "./limits.ts";
+import { FootnoteError } from "../../../support/errors.ts";
+import { counted } from "../../../support/text.ts";
+import { MAX_ARCHIVE_ENTRIES, MAX_UNPACKED_BYTES, overLimit } from "../limits.ts";
 
 /** The XML files of a DOCX or XLSX, by path. */
 export type Archive = Map<string, Uint8Array>;

@@ -1,5 +1,5 @@
 import type { Cell, Line } from "./pdf-layout.ts";
-import { isFigure, isNoValue, looksLikeHeader, rowText } from "./table.ts";
+import { isFigure, isNoValue, looksLikeHeader, rowText } from "../tables/table.ts";
 
 // Distances between baselines, as multiples of the font's size.
 const MAX_ROW_GAP = 3.5;

@@ -1,4 +1,4 @@
-import { checkLength, oneLine } from "./content.ts";
+import { checkLength, oneLine } from "../content.ts";
 
 /** "Region: North; Revenue: 1,200", which still means something in a passage that holds no other row. */
 export function rowText(cells: readonly string[], columns: readonly string[]): string {

@@ -2,12 +2,12 @@ import { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { getDocumentProxy } from "unpdf";
 import { z } from "zod";
-import { FootnoteError } from "../../support/errors.ts";
-import { counted } from "../../support/text.ts";
-import { datelineDay } from "./byline.ts";
-import { checkLength, oneLine, type Content, type Part } from "./content.ts";
-import { dayOfField } from "./dates.ts";
-import { MAX_PDF_PAGES } from "./limits.ts";
+import { FootnoteError } from "../../../support/errors.ts";
+import { counted } from "../../../support/text.ts";
+import { datelineDay } from "../html/byline.ts";
+import { checkLength, oneLine, type Content, type Part } from "../content.ts";
+import { dayOfField } from "../html/dates.ts";
+import { MAX_PDF_PAGES } from "../limits.ts";
 import { headlineOf, linesOf, paragraphsOf } from "./pdf-layout.ts";
 import { withColumnNames } from "./pdf-tables.ts";
 

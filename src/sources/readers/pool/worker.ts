@@ -1,8 +1,8 @@
 import { parentPort } from "node:worker_threads";
-import type { Document } from "../../evidence/document.ts";
-import { FootnoteError, type ErrorCode } from "../../support/errors.ts";
-import type { ParseInput } from "./content.ts";
-import { readDocument } from "./read-document.ts";
+import type { Document } from "../../../evidence/document.ts";
+import { FootnoteError, type ErrorCode } from "../../../support/errors.ts";
+import type { ParseInput } from "../content.ts";
+import { readDocument } from "../read-document.ts";
 
 /** An error loses its class on the way between threads, so it travels as fields. */
 export type Reply = { document: Document } | { code: ErrorCode; message: string; cause: string | undefined };
@@ -19,6 +19,6 @@ async function answer(input: ParseInput): Promise<Reply> {
 
 // Any other failure is left unhandled: it ends the thread, which the pool reports and replaces.
 parentPort?.on("message", (message: ParseInput | "warm") => {
-  if (message === "warm") void import("./html.ts");
+  if (message === "warm") void import("../html/html.ts");
   else void answer(message).then((reply) => parentPort?.postMessage(reply));
 });

@@ -1,10 +1,10 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
-import type { Document } from "../../evidence/document.ts";
-import { FootnoteError, messageOf } from "../../support/errors.ts";
-import { formatDuration } from "../../support/text.ts";
-import type { ParseInput } from "./content.ts";
-import { MAX_FILE_BYTES, overLimit } from "./limits.ts";
+import type { Document } from "../../../evidence/document.ts";
+import { FootnoteError, messageOf } from "../../../support/errors.ts";
+import { formatDuration } from "../../../support/text.ts";
+import type { ParseInput } from "../content.ts";
+import { MAX_FILE_BYTES, overLimit } from "../limits.ts";
 import type { Reply } from "./worker.ts";
 
 export interface Parser {

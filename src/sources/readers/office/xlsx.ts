@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { counted } from "../../support/text.ts";
+import { counted } from "../../../support/text.ts";
 import { scanXml, type Archive, type XmlElement } from "./archive.ts";
 import { builtInPattern, cellFormat, type CellFormat } from "./cell-format.ts";
-import { checkLength, type Content, type Part } from "./content.ts";
-import { sheetParts, type Row } from "./sheet.ts";
-import { isFigure } from "./table.ts";
+import { checkLength, type Content, type Part } from "../content.ts";
+import { sheetParts, type Row } from "../tables/sheet.ts";
+import { isFigure } from "../tables/table.ts";
 
 interface Workbook {
   strings: string[];

@@ -1,4 +1,4 @@
-import { joinLines, startsItem } from "./plain-text.ts";
+import { joinLines, startsItem } from "../text/plain-text.ts";
 
 /** A piece of text as pdf.js gives it. `transform` is a matrix that ends in the position, with y pointing up. */
 export interface Item {

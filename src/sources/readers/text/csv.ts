@@ -1,7 +1,7 @@
 import { parse, type Options } from "csv-parse/sync";
-import { FootnoteError } from "../../support/errors.ts";
-import { checkLength, type Content } from "./content.ts";
-import { sheetParts } from "./sheet.ts";
+import { FootnoteError } from "../../../support/errors.ts";
+import { checkLength, type Content } from "../content.ts";
+import { sheetParts } from "../tables/sheet.ts";
 
 /** The comma is last because it also occurs inside values, as in 1,5: any other separator that fits as well wins. */
 const SEPARATORS = ["\t", ";", "|", ","];

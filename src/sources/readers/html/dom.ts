@@ -1,5 +1,5 @@
-import { oneLine, type Block, type Link } from "./content.ts";
-import { isFigure, isNoValue, looksLikeHeader, tableText } from "./table.ts";
+import { oneLine, type Block, type Link } from "../content.ts";
+import { isFigure, isNoValue, looksLikeHeader, tableText } from "../tables/table.ts";
 
 const ELEMENT_NODE = 1;
 const TEXT_NODE = 3;

@@ -3,12 +3,12 @@ import remarkFrontmatter from "remark-frontmatter";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
-import { datelineDay } from "./byline.ts";
-import { checkbox, oneLine, sections, type Block, type Content, type Link } from "./content.ts";
-import { dayOfField } from "./dates.ts";
-import { blocksOf } from "./dom.ts";
-import { parsePage } from "./page.ts";
-import { tableText } from "./table.ts";
+import { datelineDay } from "../html/byline.ts";
+import { checkbox, oneLine, sections, type Block, type Content, type Link } from "../content.ts";
+import { dayOfField } from "../html/dates.ts";
+import { blocksOf } from "../html/dom.ts";
+import { parsePage } from "../html/page.ts";
+import { tableText } from "../tables/table.ts";
 
 // With a single tilde as strikethrough, "~5 to ~10" would lose the signs that make its figures approximate.
 const markdown = unified()

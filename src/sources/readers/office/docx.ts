@@ -1,10 +1,10 @@
 import { zipSync } from "fflate";
 import mammoth from "mammoth";
 import { scanXml, type Archive } from "./archive.ts";
-import { datelineDay } from "./byline.ts";
-import { checkbox, partFigures, sections, type Content, type Part } from "./content.ts";
-import { blocksOf, linksOf } from "./dom.ts";
-import { parsePage } from "./page.ts";
+import { datelineDay } from "../html/byline.ts";
+import { checkbox, partFigures, sections, type Content, type Part } from "../content.ts";
+import { blocksOf, linksOf } from "../html/dom.ts";
+import { parsePage } from "../html/page.ts";
 import { simplifyWordXml } from "./word-xml.ts";
 
 const TEXT_FILE = /^word\/(document\d*|footnotes|endnotes)\.xml$/;

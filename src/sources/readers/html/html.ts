@@ -1,7 +1,7 @@
 import { Readability } from "@mozilla/readability";
 import { isAboutOtherStories } from "./byline.ts";
 import { removeClutter, removePointers } from "./clutter.ts";
-import { oneLine, type Content } from "./content.ts";
+import { oneLine, type Content } from "../content.ts";
 import { blocksOf, linksOf } from "./dom.ts";
 import { parsePage, type Page } from "./page.ts";
 import { publishedOf } from "./published.ts";

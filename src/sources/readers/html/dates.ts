@@ -1,4 +1,4 @@
-import { DAY_MS } from "../../support/time.ts";
+import { DAY_MS } from "../../../support/time.ts";
 
 /** Tried after the text's own language, because pages often declare none, or their template's. */
 const COMMON_LANGUAGES = "en de es fr pt it nl pl ru uk tr id sv ro cs el ar hi".split(" ");
