@@ -1,5 +1,5 @@
 import { clip } from "../support/text.ts";
-import { inlineCitations, plainText } from "../verify/plain.ts";
+import { inlineCitations, plainText } from "./write/sanitize.ts";
 import type { DraftBlock, Part, PartDraft, Sentence } from "./agents/analyst.ts";
 import { SECTION_KEYS, type Block, type Claim, type Section } from "./brief.ts";
 

@@ -1,10 +1,10 @@
 import { counted } from "../support/text.ts";
-import { checkCalculation } from "./calculation.ts";
-import { calendarOf, dateProblem } from "./match-dates.ts";
-import { countProblem, figureProblem, statedFigures } from "./match-figures.ts";
+import { checkCalculation } from "./calculation/check-formulas.ts";
+import { calendarOf, dateProblem } from "./dates/match-dates.ts";
+import { countProblem, figureProblem, statedFigures } from "./figures/match-figures.ts";
 import { nameProblems } from "./names.ts";
 import { findQuotations, quotationProblem } from "./quotations.ts";
-import { MAX_CLAIM_CHARS, read, readSource } from "./reading.ts";
+import { MAX_CLAIM_CHARS, read, readSource } from "./text/parsed-text.ts";
 
 interface Claim {
   text: string;

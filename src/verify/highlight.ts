@@ -1,8 +1,8 @@
-import { datesLike } from "./match-dates.ts";
-import { statedFigures, supportersOf } from "./match-figures.ts";
+import { datesLike } from "./dates/match-dates.ts";
+import { statedFigures, supportersOf } from "./figures/match-figures.ts";
 import { findQuotations, locateQuotation } from "./quotations.ts";
-import { MAX_CLAIM_CHARS, read, readSource } from "./reading.ts";
-import type { Span } from "./tokens.ts";
+import { MAX_CLAIM_CHARS, read, readSource } from "./text/parsed-text.ts";
+import type { Span } from "./text/tokens.ts";
 
 /** Where a passage has the figures, dates and quotations that a claim uses: sorted, and never overlapping. */
 export function supportingSpans(claimText: string, passageText: string): Span[] {

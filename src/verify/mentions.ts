@@ -1,7 +1,7 @@
-import { lettersOf, locateWords } from "./letters.ts";
-import { readSource } from "./reading.ts";
-import { same } from "./rounding.ts";
-import { tokenize } from "./tokens.ts";
+import { lettersOf, locateWords } from "./text/letters.ts";
+import { readSource } from "./text/parsed-text.ts";
+import { same } from "./figures/rounding.ts";
+import { tokenize } from "./text/tokens.ts";
 
 const LEGAL_FORMS =
   "inc incorporated corp corporation co company ltd limited llc llp lp plc pty pte pvt gmbh ag se kg kgaa ug ev sa sas sarl srl spa sl bv nv ab as asa oy oyj kk jsc";

@@ -1,7 +1,7 @@
-import { isContentWord, stem, type Language } from "./language.ts";
-import { lettersOf, locateWords } from "./letters.ts";
-import { textOf, type Reading } from "./reading.ts";
-import { withoutAccents, type Token } from "./tokens.ts";
+import { isContentWord, stem, type Language } from "./text/language.ts";
+import { lettersOf, locateWords } from "./text/letters.ts";
+import { textOf, type Reading } from "./text/parsed-text.ts";
+import { withoutAccents, type Token } from "./text/tokens.ts";
 
 /** German capitalises every noun, and most scripts have no capitals. */
 const NO_SIGN_OF_NAMES = new Set<Language>(["de", "other", "unknown"]);

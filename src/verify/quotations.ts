@@ -1,8 +1,8 @@
 import { clip } from "../support/text.ts";
-import { isContentWord, languageOf } from "./language.ts";
-import { lettersOf, locateWords } from "./letters.ts";
-import type { Reading } from "./reading.ts";
-import { tokenize, type Span } from "./tokens.ts";
+import { isContentWord, languageOf } from "./text/language.ts";
+import { lettersOf, locateWords } from "./text/letters.ts";
+import type { Reading } from "./text/parsed-text.ts";
+import { tokenize, type Span } from "./text/tokens.ts";
 
 export interface Quotation {
   text: string;

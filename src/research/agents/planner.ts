@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
 import { clip } from "../../support/text.ts";
-import { plainText } from "../../verify/plain.ts";
+import { plainText } from "../write/sanitize.ts";
 import { consult } from "../consult.ts";
 import type { Inquiry } from "../inquiry.ts";
 import { orElse } from "../paid.ts";

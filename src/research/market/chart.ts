@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
 import { checkClaim } from "../../verify/check.ts";
-import { directionOf } from "../../verify/direction.ts";
-import type { Figure } from "../../verify/figures.ts";
+import { directionOf } from "../../verify/figures/direction.ts";
+import type { Figure } from "../../verify/figures/find-figures.ts";
 import { mentions, statesFigure } from "../../verify/mentions.ts";
-import { read, textOf, type Reading } from "../../verify/reading.ts";
+import { read, textOf, type Reading } from "../../verify/text/parsed-text.ts";
 import { tidy } from "../agents/planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "../agents/prompt.ts";
 import type { Findings } from "../assemble.ts";

@@ -1,8 +1,8 @@
-import { clip } from "../support/text.ts";
+import { clip } from "../../support/text.ts";
 import { evaluate, operandsOf, parseArithmetic } from "./arithmetic.ts";
-import type { Figure, Quantity } from "./figures.ts";
-import type { Reading } from "./reading.ts";
-import { roundsTo, same } from "./rounding.ts";
+import type { Figure, Quantity } from "../figures/find-figures.ts";
+import type { Reading } from "../text/parsed-text.ts";
+import { roundsTo, same } from "../figures/rounding.ts";
 
 const THOUSANDS = [1e3, 1e6, 1e9, 1e12];
 /** Percentages, halves, the calendar and the clock. */

@@ -1,8 +1,8 @@
-import { unitsOf, type Figure } from "./figures.ts";
-import { isContentWord } from "./language.ts";
-import { textOf, type Reading } from "./reading.ts";
-import { wordsAround, type Cited } from "./setting.ts";
-import { lexicon, type Token } from "./tokens.ts";
+import { unitsOf, type Figure } from "./find-figures.ts";
+import { isContentWord } from "../text/language.ts";
+import { textOf, type Reading } from "../text/parsed-text.ts";
+import { wordsAround, type Cited } from "./context-words.ts";
+import { lexicon, type Token } from "../text/tokens.ts";
 
 type Direction = "rise" | "fall";
 

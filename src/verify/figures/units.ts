@@ -1,4 +1,4 @@
-import { lexicon } from "./tokens.ts";
+import { lexicon } from "../text/tokens.ts";
 
 /** Units of one `measure` convert by their sizes. Each currency is a measure of its own. */
 export interface Unit {

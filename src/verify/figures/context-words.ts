@@ -1,7 +1,7 @@
-import { sameNumber, type Figure } from "./figures.ts";
-import { isContentWord, stem } from "./language.ts";
-import { textOf, type Reading } from "./reading.ts";
-import type { Token } from "./tokens.ts";
+import { sameNumber, type Figure } from "./find-figures.ts";
+import { isContentWord, stem } from "../text/language.ts";
+import { textOf, type Reading } from "../text/parsed-text.ts";
+import type { Token } from "../text/tokens.ts";
 
 export interface Cited {
   source: Reading;

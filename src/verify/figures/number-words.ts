@@ -1,5 +1,5 @@
-import type { Language } from "./language.ts";
-import { lexicon, type Lexicon } from "./tokens.ts";
+import type { Language } from "../text/language.ts";
+import { lexicon, type Lexicon } from "../text/tokens.ts";
 
 export interface NumberWord {
   /** A `scale` multiplies what stands before it. A `hint` only implies its number: "third", "twice", "both". */

@@ -1,4 +1,4 @@
-import type { Span, Token } from "./tokens.ts";
+import type { Span, Token } from "../text/tokens.ts";
 
 /** A day, or as much of one as was written. */
 export interface Day {

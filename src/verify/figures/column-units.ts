@@ -1,7 +1,7 @@
-import { times, type Figure, type Quantity } from "./figures.ts";
-import type { Language } from "./language.ts";
+import { times, type Figure, type Quantity } from "./find-figures.ts";
+import type { Language } from "../text/language.ts";
 import { numberWords } from "./number-words.ts";
-import type { Token } from "./tokens.ts";
+import type { Token } from "../text/tokens.ts";
 import { unitAfter, type Unit } from "./units.ts";
 
 /** As in "(in thousands of US dollars)". */

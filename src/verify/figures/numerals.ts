@@ -1,6 +1,6 @@
-import type { Language } from "./language.ts";
+import type { Language } from "../text/language.ts";
 import { numberWords } from "./number-words.ts";
-import type { Token } from "./tokens.ts";
+import type { Token } from "../text/tokens.ts";
 
 /** One way to read a written number. */
 export interface Amount {

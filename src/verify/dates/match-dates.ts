@@ -1,7 +1,7 @@
-import { DAY_MS } from "../support/time.ts";
-import { namesMonth, type Day, type WrittenDate } from "./dates.ts";
-import { textOf, type Reading } from "./reading.ts";
-import { lexicon } from "./tokens.ts";
+import { DAY_MS } from "../../support/time.ts";
+import { namesMonth, type Day, type WrittenDate } from "./find-dates.ts";
+import { textOf, type Reading } from "../text/parsed-text.ts";
+import { lexicon } from "../text/tokens.ts";
 
 /** A page may show the day of the visit, or of an update, before the day that it was written. */
 const DATELINES = 2;

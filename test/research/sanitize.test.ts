@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inlineCitations, plainText } from "../../src/verify/plain.ts";
+import { inlineCitations, plainText } from "../../src/research/write/sanitize.ts";
 
 test.each([
   ["See [the report](https://a.example/x_(y)) ![chart](https://a.example/c.png) now.", "See the report now."],

@@ -1,5 +1,5 @@
-import type { Figure } from "./figures.ts";
-import type { Token } from "./tokens.ts";
+import type { Figure } from "./find-figures.ts";
+import type { Token } from "../text/tokens.ts";
 import type { Unit } from "./units.ts";
 
 const CLOCK_UNIT: Unit = { measure: "clock", size: 1, money: false };

@@ -1,11 +1,11 @@
-import { findDates, type WrittenDate } from "./dates.ts";
-import { findFigures, times, type Figure } from "./figures.ts";
-import { headedReadings } from "./headed.ts";
+import { findDates, type WrittenDate } from "../dates/find-dates.ts";
+import { findFigures, times, type Figure } from "../figures/find-figures.ts";
+import { headedReadings } from "../figures/column-units.ts";
 import { languageOf, type Language } from "./language.ts";
 import { lettersOf, type Letters } from "./letters.ts";
-import { numberWords } from "./number-words.ts";
+import { numberWords } from "../figures/number-words.ts";
 import { tokenize, type Span, type Token } from "./tokens.ts";
-import { unitAfter } from "./units.ts";
+import { unitAfter } from "../figures/units.ts";
 
 /** Several times the longest real sentence. With the claim bounded, time is linear in the sources. */
 export const MAX_CLAIM_CHARS = 3000;

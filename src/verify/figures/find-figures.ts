@@ -1,8 +1,8 @@
-import { clockAt } from "./clock.ts";
-import { isContentWord, type Language } from "./language.ts";
+import { clockAt } from "./clock-times.ts";
+import { isContentWord, type Language } from "../text/language.ts";
 import { numeralAt, type Amount, type Numeral } from "./numerals.ts";
 import { same } from "./rounding.ts";
-import type { Span, Token } from "./tokens.ts";
+import type { Span, Token } from "../text/tokens.ts";
 import {
   hedgeAfter,
   hedgeBefore,

@@ -1,9 +1,9 @@
 import { directionProblem } from "./direction.ts";
-import { sameNumber, unitsOf, type Figure, type Quantity } from "./figures.ts";
-import { stem } from "./language.ts";
-import { isCell, textOf, type Reading } from "./reading.ts";
+import { sameNumber, unitsOf, type Figure, type Quantity } from "./find-figures.ts";
+import { stem } from "../text/language.ts";
+import { isCell, textOf, type Reading } from "../text/parsed-text.ts";
 import { roundsTo, same } from "./rounding.ts";
-import { displaced, wordsAround, type Cited } from "./setting.ts";
+import { displaced, wordsAround, type Cited } from "./context-words.ts";
 import { unitAfter, YEAR_UNIT, type Unit } from "./units.ts";
 
 /** Terms whose digits claim nothing, and which a source may well spell otherwise. */
