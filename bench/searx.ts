@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { parse, stringify } from "yaml";
 import { z } from "zod";
-import { Brief } from "../src/research/brief.ts";
+import { Brief } from "../src/research/schema/brief.ts";
 import { sleep } from "../src/support/async.ts";
 import { FootnoteError, messageOf } from "../src/support/errors.ts";
 import { serveCorpus, type CorpusServer } from "./eval/corpus-server.ts";

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { Message } from "@a2a-js/sdk";
 import { ContentTypeNotSupportedError, RequestMalformedError } from "@a2a-js/sdk/errors";
 import { z } from "zod";
-import { DEPTHS, type RequestInput } from "../../src/research/request.ts";
+import { DEPTHS, type RequestInput } from "../../src/research/schema/request.ts";
 import type { Run, Submission } from "../../src/runs/types.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
 import { clip } from "../../src/support/text.ts";

@@ -7,8 +7,8 @@ import {
   type Task,
   type TaskStatus,
 } from "@a2a-js/sdk";
-import { describe, describeTotals } from "../../src/research/describe.ts";
-import type { LoggedEvent } from "../../src/research/events.ts";
+import { describe, describeTotals } from "../../src/research/present/describe.ts";
+import type { LoggedEvent } from "../../src/research/schema/events.ts";
 import type { Run, Runs, RunStatus } from "../../src/runs/types.ts";
 import { contextIdOf } from "./submission.ts";
 

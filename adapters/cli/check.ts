@@ -3,7 +3,7 @@ import { z } from "zod";
 import { modelServerOf, termsOf } from "../../src/app/configs.ts";
 import { secretsOf } from "../../src/app/settings.ts";
 import { createModels } from "../../src/models/models.ts";
-import { audit, ClaimToAudit } from "../../src/research/audit.ts";
+import { audit, ClaimToAudit } from "../../src/research/write/check-claims.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { redactor } from "../../src/support/log.ts";
 import { counted } from "../../src/support/text.ts";

@@ -5,7 +5,7 @@ import {
   InteractionContextType,
   type RESTPutAPIApplicationCommandsJSONBody,
 } from "discord.js";
-import { DEPTHS, MAX_FILES, MAX_QUESTION_CHARS } from "../../src/research/request.ts";
+import { DEPTHS, MAX_FILES, MAX_QUESTION_CHARS } from "../../src/research/schema/request.ts";
 import { RECIPIENT_CHANNELS } from "./permissions.ts";
 
 export const FILE_OPTIONS = Array.from({ length: MAX_FILES }, (_, index) => (index ? `file${index + 1}` : "file"));

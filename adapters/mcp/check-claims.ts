@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { audit, ClaimToAudit } from "../../src/research/audit.ts";
-import type { Means } from "../../src/runs/assign.ts";
+import { audit, ClaimToAudit } from "../../src/research/write/check-claims.ts";
+import type { Means } from "../../src/runs/load-inputs.ts";
 import type { ToolCall } from "./call.ts";
 
 /** Each claim may cost a model call, and no run's budget covers these. */

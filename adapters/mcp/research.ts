@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { Brief } from "../../src/research/brief.ts";
-import { describe } from "../../src/research/describe.ts";
-import { DEPTHS } from "../../src/research/request.ts";
+import { Brief } from "../../src/research/schema/brief.ts";
+import { describe } from "../../src/research/present/describe.ts";
+import { DEPTHS } from "../../src/research/schema/request.ts";
 import type { Runs } from "../../src/runs/types.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import type { ToolCall } from "./call.ts";

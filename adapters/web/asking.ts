@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { Context } from "hono";
 import type { z } from "zod";
-import { parseRequest } from "../../src/research/request.ts";
+import { parseRequest } from "../../src/research/schema/request.ts";
 import type { Asker, Run, Runs } from "../../src/runs/types.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
 import { FootnoteError } from "../../src/support/errors.ts";

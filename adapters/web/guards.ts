@@ -1,7 +1,7 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
-import { MAX_FILES } from "../../src/research/request.ts";
+import { MAX_FILES } from "../../src/research/schema/request.ts";
 import { MAX_FILE_BYTES } from "../../src/sources/readers/limits.ts";
 import type { Access } from "./access.ts";
 

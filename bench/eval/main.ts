@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "commander";
-import { DEPTHS, type Depth } from "../../src/research/request.ts";
+import { DEPTHS, type Depth } from "../../src/research/schema/request.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { printTable } from "../table.ts";
 import { evaluateClaims } from "./claims.ts";

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openApp } from "../../src/app/app.ts";
 import { parseSettings, readEnvironment, type Environment } from "../../src/app/settings.ts";
-import type { Brief } from "../../src/research/brief.ts";
-import type { RequestInput } from "../../src/research/request.ts";
+import type { Brief } from "../../src/research/schema/brief.ts";
+import type { RequestInput } from "../../src/research/schema/request.ts";
 import type { Runs } from "../../src/runs/types.ts";
 import { all, limiter } from "../../src/support/async.ts";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import type { Brief } from "../../src/research/brief.ts";
-import type { Depth } from "../../src/research/request.ts";
+import type { Brief } from "../../src/research/schema/brief.ts";
+import type { Depth } from "../../src/research/schema/request.ts";
 import { formatCost } from "../../src/support/text.ts";
 import { serveCorpus } from "./corpus-server.ts";
 import { readCorpus, readCorpusQuestions, spread, type CorpusQuestion } from "./corpus.ts";

@@ -1,6 +1,6 @@
 import { canonical } from "../../src/evidence/address.ts";
 import { briefMarkdown } from "../../src/report/markdown.ts";
-import type { Brief, Claim } from "../../src/research/brief.ts";
+import type { Brief, Claim } from "../../src/research/schema/brief.ts";
 
 /** Chinese has no spaces and Arabic joins its particles to words, so an answer may sit inside a longer run of letters. */
 const NO_WORD_EDGES = /[\p{sc=Han}\p{sc=Arabic}]/u;

@@ -4,7 +4,7 @@ import { openDatabase } from "../../src/store/database.ts";
 import { startDiscord } from "../../test/stand-ins/discord/driver.ts";
 import { startSlack } from "../../test/stand-ins/slack/driver.ts";
 import { runCommand, startBot } from "../../test/support/command.ts";
-import { scratchLedger } from "../../src/research/inquiry.ts";
+import { scratchLedger } from "../../src/research/runtime/context.ts";
 import { termsOf } from "../../src/app/configs.ts";
 import { parseSettings } from "../../src/app/settings.ts";
 import { articles, PAGE_BYTES } from "../articles.ts";

@@ -11,9 +11,9 @@ import { openDatabase, type Db } from "../store/database.ts";
 import { openWorkflowStore } from "../store/workflow-backend.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { createLogger, redactor, type Logger } from "../support/log.ts";
-import { createTurns, type Turns } from "../support/turns.ts";
+import { createTurns, type Turns } from "../support/ack-priority.ts";
 import { crmConfigOf, storeConfigOf } from "./configs.ts";
-import { openMeans, type OpenMeans } from "./means.ts";
+import { openMeans, type OpenMeans } from "./services.ts";
 import { secretsOf, type Settings } from "./settings.ts";
 
 export interface AppOptions {

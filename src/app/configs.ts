@@ -1,6 +1,6 @@
-import type { ChatConfig } from "../chat/desk.ts";
+import type { ChatConfig } from "../chat/context.ts";
 import type { ModelServer } from "../models/types.ts";
-import type { Terms } from "../research/inquiry.ts";
+import type { Terms } from "../research/runtime/context.ts";
 import type { CrmConfig } from "../runs/export/crm.ts";
 import type { HostedConfig } from "../sources/hosted/types.ts";
 import type { SearchConfig } from "../sources/providers/choose.ts";

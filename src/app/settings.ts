@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { decodeBuffer } from "encoding-sniffer";
 import { z } from "zod";
-import { Site } from "../research/request.ts";
+import { Site } from "../research/schema/request.ts";
 import { PROVIDER_NAMES } from "../sources/types.ts";
 import { FootnoteError } from "../support/errors.ts";
 

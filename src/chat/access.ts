@@ -1,6 +1,6 @@
 import { FootnoteError } from "../support/errors.ts";
-import type { Owner } from "./deliveries.ts";
-import type { ChatDeps } from "./desk.ts";
+import type { Owner } from "./delivery/store.ts";
+import type { ChatDeps } from "./context.ts";
 import type { Person, Place, Recipient } from "./platform.ts";
 
 type Gate = Pick<ChatDeps, "config" | "platform">;

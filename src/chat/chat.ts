@@ -1,8 +1,8 @@
 import { loop } from "../support/async.ts";
-import { createCourier } from "./courier.ts";
-import type { ChatDeps, Desk } from "./desk.ts";
-import { fireWatches } from "./firing.ts";
-import { createInbox } from "./inbox.ts";
+import { createCourier } from "./delivery/worker.ts";
+import type { ChatDeps, Desk } from "./context.ts";
+import { fireWatches } from "./watches/fire.ts";
+import { createInbox } from "./inbound/inbox.ts";
 
 /** Schedules name minutes, so this is prompt enough. */
 const WATCH_POLL_MS = 1000;

@@ -4,8 +4,8 @@ import type { Document, Passage, Source } from "./document.ts";
 import { PassageIndex } from "./passage-index.ts";
 import { cutPassages } from "./passages.ts";
 import { fill, inTurn, varied, type Match } from "./ranking.ts";
-import { meritOf, standingOf, type Timing } from "./standing.ts";
-import { searchTerms, terms } from "./terms.ts";
+import { meritOf, standingOf, type Timing } from "./source-quality.ts";
+import { searchTerms, terms } from "./index-terms.ts";
 
 export interface RankOptions extends Timing {
   maxChars: number;

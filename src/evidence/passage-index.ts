@@ -1,5 +1,5 @@
 import type { Passage } from "./document.ts";
-import type { SearchTerm } from "./terms.ts";
+import type { SearchTerm } from "./index-terms.ts";
 
 /** BM25's parameters. Passages are of much the same length, so length counts for less than the usual 0.75. */
 const K1 = 0.9;

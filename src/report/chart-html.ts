@@ -1,4 +1,4 @@
-import type { Block, Claim } from "../research/brief.ts";
+import type { Block, Claim } from "../research/schema/brief.ts";
 import { kindLabel, type Layout } from "./layout.ts";
 import { markup, type Content, type Markup } from "./markup.ts";
 

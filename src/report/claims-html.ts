@@ -1,5 +1,5 @@
 import { shortName } from "../evidence/document.ts";
-import type { Block, Claim } from "../research/brief.ts";
+import type { Block, Claim } from "../research/schema/brief.ts";
 import { chartHtml } from "./chart-html.ts";
 import { cellsOf, dateOf, kindLabel, tidyTable, warningOf, type Layout } from "./layout.ts";
 import { directionOf } from "./locale.ts";

@@ -1,5 +1,5 @@
 import { isWebAddress, shortName } from "../evidence/document.ts";
-import type { Brief, Claim, Prospect } from "../research/brief.ts";
+import type { Brief, Claim, Prospect } from "../research/schema/brief.ts";
 import { claimIdsOfProspect, kindLabel, layOut, warningOf, type Layout } from "./layout.ts";
 
 /** Without it, Excel reads UTF-8 as the machine's legacy code page. */

@@ -1,5 +1,5 @@
 import { shortName } from "../evidence/document.ts";
-import type { Brief, Prospect, Section } from "../research/brief.ts";
+import type { Brief, Prospect, Section } from "../research/schema/brief.ts";
 import { clip } from "../support/text.ts";
 import { blockHtml, claimHtml } from "./claims-html.ts";
 import { appendixHtml, referencesHtml } from "./evidence-html.ts";

@@ -1,6 +1,13 @@
 import type { Passage, Source } from "../evidence/document.ts";
-import { claimIdsOf, SECTION_KEYS, type Brief, type Claim, type Prospect, type Section } from "../research/brief.ts";
-import type { Labels } from "../research/labels.ts";
+import {
+  claimIdsOf,
+  SECTION_KEYS,
+  type Brief,
+  type Claim,
+  type Prospect,
+  type Section,
+} from "../research/schema/brief.ts";
+import type { Labels } from "../research/schema/labels.ts";
 import { localeOf, type Locale } from "./locale.ts";
 
 /** A cited passage. Numbers count from 1, in the order of reading. */

@@ -1,5 +1,5 @@
 import { isWebAddress, shortName, type Source } from "../evidence/document.ts";
-import type { Block, Brief, Claim, Prospect, Section } from "../research/brief.ts";
+import type { Block, Brief, Claim, Prospect, Section } from "../research/schema/brief.ts";
 import {
   cellsOf,
   dateOf,

@@ -1,4 +1,4 @@
-import type { Brief } from "../research/brief.ts";
+import type { Brief } from "../research/schema/brief.ts";
 import { limiter } from "../support/async.ts";
 import { FootnoteError, messageOf } from "../support/errors.ts";
 import type { Logger } from "../support/log.ts";

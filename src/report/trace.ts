@@ -1,6 +1,6 @@
 import { shortName } from "../evidence/document.ts";
-import { describe } from "../research/describe.ts";
-import { usageOf, type EventOf, type LoggedEvent } from "../research/events.ts";
+import { describe } from "../research/present/describe.ts";
+import { usageOf, type EventOf, type LoggedEvent } from "../research/schema/events.ts";
 import { clip, counted, formatCost, formatDuration } from "../support/text.ts";
 import { directionOf } from "./locale.ts";
 import { link, markup, standalonePage, stylesheet, type Content, type Markup } from "./markup.ts";

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { MAX_FILES, parseRequest, type Request } from "../research/request.ts";
+import { MAX_FILES, parseRequest, type Request } from "../research/schema/request.ts";
 import { MAX_FILE_BYTES } from "../sources/readers/limits.ts";
 import { exclusively, type Db } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";

@@ -4,7 +4,7 @@ import type { Backend } from "openworkflow/internal";
 import type { WorkflowStore } from "../store/workflow-backend.ts";
 import { loop, sleep, type Loop } from "../support/async.ts";
 import type { Logger } from "../support/log.ts";
-import type { Turns } from "../support/turns.ts";
+import type { Turns } from "../support/ack-priority.ts";
 
 /** One worker's turn at a run. */
 export interface Execution {

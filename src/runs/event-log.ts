@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
-import { knownCost } from "../research/budget.ts";
-import { RunEvent, usageOf, type EventOf, type LoggedEvent } from "../research/events.ts";
+import { knownCost } from "../research/runtime/budget.ts";
+import { RunEvent, usageOf, type EventOf, type LoggedEvent } from "../research/schema/events.ts";
 import type { Db } from "../store/database.ts";
 import type { Redact } from "../support/log.ts";
 import { OPEN_STATUSES } from "./records.ts";

@@ -1,4 +1,4 @@
-import type { RunEvent } from "../research/events.ts";
+import type { RunEvent } from "../research/schema/events.ts";
 import type { Db } from "../store/database.ts";
 import { OPEN_STATUSES } from "./records.ts";
 

@@ -2,7 +2,7 @@ import { promisify } from "node:util";
 import { constants, gunzip, gzip } from "node:zlib";
 import { z } from "zod";
 import { Document } from "../evidence/document.ts";
-import { Brief } from "../research/brief.ts";
+import { Brief } from "../research/schema/brief.ts";
 import type { Db } from "../store/database.ts";
 import { loadFiles, saveFile } from "./records.ts";
 

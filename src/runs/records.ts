@@ -1,6 +1,6 @@
 import type { Selectable } from "kysely";
-import { FINAL_STATUSES, type FinalStatus } from "../research/events.ts";
-import { Request } from "../research/request.ts";
+import { FINAL_STATUSES, type FinalStatus } from "../research/schema/events.ts";
+import { Request } from "../research/schema/request.ts";
 import type { NamedBytes } from "../sources/types.ts";
 import type { Db } from "../store/database.ts";
 import type { Tables } from "../store/tables.ts";

@@ -1,5 +1,5 @@
-import type { LoggedEvent } from "../research/events.ts";
-import { MAX_ANSWER_CHARS, MAX_CONTEXT_CHARS } from "../research/request.ts";
+import type { LoggedEvent } from "../research/schema/events.ts";
+import { MAX_ANSWER_CHARS, MAX_CONTEXT_CHARS } from "../research/schema/request.ts";
 import type { Db } from "../store/database.ts";
 import { sleep } from "../support/async.ts";
 import { clip } from "../support/text.ts";
@@ -7,7 +7,7 @@ import { admit, type AdmissionPolicy } from "./admission.ts";
 import { download } from "./downloads.ts";
 import { endedEarly, type EventLog } from "./event-log.ts";
 import { listRuns, totalUsage } from "./history.ts";
-import { replyKey } from "./journal.ts";
+import { replyKey } from "./durable-steps.ts";
 import { loadBrief } from "./outputs.ts";
 import { readQueue } from "./queue.ts";
 import { advance, findRun, isFinal, saveUploads } from "./records.ts";

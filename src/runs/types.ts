@@ -1,6 +1,6 @@
-import type { Brief, Usage } from "../research/brief.ts";
-import type { FinalStatus, LoggedEvent } from "../research/events.ts";
-import type { Request, RequestInput } from "../research/request.ts";
+import type { Brief, Usage } from "../research/schema/brief.ts";
+import type { FinalStatus, LoggedEvent } from "../research/schema/events.ts";
+import type { Request, RequestInput } from "../research/schema/request.ts";
 import type { NamedBytes } from "../sources/types.ts";
 import type { Db } from "../store/database.ts";
 

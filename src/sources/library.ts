@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Document, fileAddress, textOf } from "../evidence/document.ts";
-import { searchTerms, terms } from "../evidence/terms.ts";
+import { searchTerms, terms } from "../evidence/index-terms.ts";
 import { openLibraryIndex, type IndexedContent } from "../store/library-index.ts";
 import { all, limiter, loop, type Loop } from "../support/async.ts";
 import { FootnoteError } from "../support/errors.ts";

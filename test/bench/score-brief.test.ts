@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { spread } from "../../bench/eval/corpus.ts";
 import { mentionsAny, unbackedFigures } from "../../bench/eval/score-brief.ts";
-import type { Claim } from "../../src/research/brief.ts";
+import type { Claim } from "../../src/research/schema/brief.ts";
 
 const claim = (text: string, verdict: Claim["verdict"] = "supported"): Claim => ({
   id: "C1",

@@ -1,6 +1,6 @@
 import type { Line, Message } from "../../src/chat/platform.ts";
-import type { EventOf, RunEvent } from "../../src/research/events.ts";
-import type { Summary } from "../../src/research/summary.ts";
+import type { EventOf, RunEvent } from "../../src/research/schema/events.ts";
+import type { Summary } from "../../src/research/present/summary.ts";
 
 const call = { startedAt: 0, ms: 5, costUsd: 0, error: null, cached: false };
 

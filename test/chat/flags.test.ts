@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { askingOf } from "../../src/chat/ask.ts";
-import { parseFlags } from "../../src/chat/flags.ts";
+import { askingOf } from "../../src/chat/inbound/ask.ts";
+import { parseFlags } from "../../src/chat/inbound/flags.ts";
 
 describe("flags", () => {
   test.each([

@@ -7,7 +7,7 @@ import {
   type Platform,
   type Recipient,
 } from "../../src/chat/platform.ts";
-import type { RunEvent } from "../../src/research/events.ts";
+import type { RunEvent } from "../../src/research/schema/events.ts";
 import { finished, started, textOf } from "./fixtures.ts";
 import { startRig, until } from "./rig.ts";
 

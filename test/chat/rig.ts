@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { pino } from "pino";
 import { onTestFinished, vi } from "vitest";
 import { startChat } from "../../src/chat/chat.ts";
-import type { ChatConfig } from "../../src/chat/desk.ts";
+import type { ChatConfig } from "../../src/chat/context.ts";
 import type { Attempt, Inbox, Input, Message, Origin, Place, Platform } from "../../src/chat/platform.ts";
-import type { RunEvent } from "../../src/research/events.ts";
+import type { RunEvent } from "../../src/research/schema/events.ts";
 import { EventLog } from "../../src/runs/event-log.ts";
 import { savePdf } from "../../src/runs/outputs.ts";
 import { createRuns } from "../../src/runs/runs.ts";
 import { openDatabase } from "../../src/store/database.ts";
-import { createTurns } from "../../src/support/turns.ts";
+import { createTurns } from "../../src/support/ack-priority.ts";
 import { createDatabase } from "../support/postgres.ts";
 import { textOf } from "./fixtures.ts";
 

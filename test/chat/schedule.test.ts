@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { nextFiring, parseSchedule } from "../../src/chat/schedule.ts";
+import { nextFiring, parseSchedule } from "../../src/chat/watches/schedule.ts";
 
 test.each([
   ["daily", "0 9 * * *", "every day at 9:00"],

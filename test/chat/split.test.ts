@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Line, Message, Span } from "../../src/chat/platform.ts";
-import { split } from "../../src/chat/split.ts";
+import { split } from "../../src/chat/view/split.ts";
 
 const spanText = (span: Span) =>
   typeof span === "string" ? span : "link" in span ? `[${span.label}](${span.link})` : Object.values(span).join("");

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import type { Job } from "../../src/chat/deliveries.ts";
-import type { Facts } from "../../src/chat/facts.ts";
-import { viewOf } from "../../src/chat/view.ts";
-import type { RunEvent } from "../../src/research/events.ts";
-import { parseRequest, type RequestInput } from "../../src/research/request.ts";
+import type { Job } from "../../src/chat/delivery/store.ts";
+import type { Facts } from "../../src/chat/view/run-snapshot.ts";
+import { viewOf } from "../../src/chat/view/thread.ts";
+import type { RunEvent } from "../../src/research/schema/events.ts";
+import { parseRequest, type RequestInput } from "../../src/research/schema/request.ts";
 import { finished, read, round, started, summary, textOf, verdict } from "./fixtures.ts";
 
 const place = { workspace: "W", channel: "C", thread: null };

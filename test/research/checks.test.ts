@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { RequestInput } from "../../src/research/request.ts";
+import type { RequestInput } from "../../src/research/schema/request.ts";
 import { sentence, type Prompt, type Script } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 

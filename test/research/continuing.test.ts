@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hasChanges } from "../../src/research/summary.ts";
+import { hasChanges } from "../../src/research/present/summary.ts";
 import { plan, sentence, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { PAGES, type World } from "../support/world.ts";

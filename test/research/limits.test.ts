@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Budget } from "../../src/research/budget.ts";
+import { Budget } from "../../src/research/runtime/budget.ts";
 import { verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { Claim } from "../../src/research/brief.ts";
-import { toClaim } from "../../src/research/draft.ts";
-import { toChart } from "../../src/research/market/chart.ts";
+import type { Claim } from "../../src/research/schema/brief.ts";
+import { toClaim } from "../../src/research/write/draft.ts";
+import { toChart } from "../../src/research/kinds/market/chart.ts";
 import { tagIn } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { MARKET, stockWorld } from "../support/business.ts";

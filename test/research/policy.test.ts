@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { ENGLISH_LABELS } from "../../src/research/labels.ts";
-import { linksIn } from "../../src/research/gather.ts";
+import { ENGLISH_LABELS } from "../../src/research/schema/labels.ts";
+import { linksIn } from "../../src/research/gather/gather.ts";
 import { plan, sentence, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { PAGES, QUESTION, type World } from "../support/world.ts";

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { domainOf, isOwnPage } from "../../src/research/prospects/website.ts";
+import { domainOf, isOwnPage } from "../../src/research/kinds/prospects/website.ts";
 import { openSqlite } from "../../src/store/database.ts";
 import { sentence, tagIn } from "../stand-ins/model-script.ts";
 import { overruling } from "../stand-ins/http.ts";

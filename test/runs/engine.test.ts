@@ -4,7 +4,7 @@ import { openDatabase } from "../../src/store/database.ts";
 import { openWorkflowStore } from "../../src/store/workflow-backend.ts";
 import { all, sleep } from "../../src/support/async.ts";
 import { createLogger, redactor } from "../../src/support/log.ts";
-import { createTurns } from "../../src/support/turns.ts";
+import { createTurns } from "../../src/support/ack-priority.ts";
 import { DATABASES, testWorld } from "../support/app.ts";
 
 const PATIENTLY = { timeout: 30_000 };

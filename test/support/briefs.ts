@@ -1,5 +1,5 @@
-import type { Brief, Claim } from "../../src/research/brief.ts";
-import { ENGLISH_LABELS } from "../../src/research/labels.ts";
+import type { Brief, Claim } from "../../src/research/schema/brief.ts";
+import { ENGLISH_LABELS } from "../../src/research/schema/labels.ts";
 
 const claim = (id: string, text: string, passageIds: string[], rest: Partial<Claim> = {}): Claim => ({
   id,

@@ -1,9 +1,9 @@
 import type { Settings } from "../../../src/app/settings.ts";
 import { findBrowser } from "../../../src/report/browser.ts";
 import { createPrinter } from "../../../src/report/printer.ts";
-import { FORMAT_VERSION, type Brief } from "../../../src/research/brief.ts";
-import { usageOf } from "../../../src/research/events.ts";
-import { ENGLISH_LABELS } from "../../../src/research/labels.ts";
+import { FORMAT_VERSION, type Brief } from "../../../src/research/schema/brief.ts";
+import { usageOf } from "../../../src/research/schema/events.ts";
+import { ENGLISH_LABELS } from "../../../src/research/schema/labels.ts";
 import { fault, fine, note, SILENT_LOG, type Finding } from "./findings.ts";
 
 /** A letter of each script, chosen to keep its shape when it stands alone. */

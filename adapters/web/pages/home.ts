@@ -1,6 +1,6 @@
 import { directionOf } from "../../../src/report/locale.ts";
 import { markup, type Content, type Markup } from "../../../src/report/markup.ts";
-import { MAX_FILES } from "../../../src/research/request.ts";
+import { MAX_FILES } from "../../../src/research/schema/request.ts";
 import type { Run } from "../../../src/runs/types.ts";
 import { MAX_FILE_BYTES } from "../../../src/sources/readers/limits.ts";
 import { clip } from "../../../src/support/text.ts";

@@ -1,8 +1,8 @@
 import { joined, link, markup, type Content, type Markup } from "../../../src/report/markup.ts";
-import { describe } from "../../../src/research/describe.ts";
-import type { EventOf, RunEvent } from "../../../src/research/events.ts";
-import type { Kind } from "../../../src/research/request.ts";
-import type { Summary } from "../../../src/research/summary.ts";
+import { describe } from "../../../src/research/present/describe.ts";
+import type { EventOf, RunEvent } from "../../../src/research/schema/events.ts";
+import type { Kind } from "../../../src/research/schema/request.ts";
+import type { Summary } from "../../../src/research/present/summary.ts";
 import type { RunStatus } from "../../../src/runs/types.ts";
 
 export const KIND_NAMES: Record<Kind, string> = {

@@ -1,9 +1,9 @@
 import { briefArticle } from "../../../src/report/html.ts";
 import { directionOf } from "../../../src/report/locale.ts";
 import { markup, type Content, type Markup } from "../../../src/report/markup.ts";
-import type { Brief } from "../../../src/research/brief.ts";
-import { describeTotals } from "../../../src/research/describe.ts";
-import type { EventOf, LoggedEvent } from "../../../src/research/events.ts";
+import type { Brief } from "../../../src/research/schema/brief.ts";
+import { describeTotals } from "../../../src/research/present/describe.ts";
+import type { EventOf, LoggedEvent } from "../../../src/research/schema/events.ts";
 import type { Run } from "../../../src/runs/types.ts";
 import { clip } from "../../../src/support/text.ts";
 import { frame, nonceField, problemHtml, type Viewer } from "./frame.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
-import type { SectionKey } from "../brief.ts";
+import type { SectionKey } from "../schema/brief.ts";
 import { DATA_NOT_ORDERS } from "./prompt.ts";
 
 /** The citation comes first so that the sentence is written from it, and not the other way round. */

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
-import type { Judgment } from "../brief.ts";
-import { consult } from "../consult.ts";
-import type { Inquiry } from "../inquiry.ts";
-import { orElse } from "../paid.ts";
+import type { Judgment } from "../schema/brief.ts";
+import { consult } from "../runtime/call-agent.ts";
+import type { Inquiry } from "../runtime/context.ts";
+import { orElse } from "../runtime/paid-step.ts";
 import { judgeInCode } from "../quotes/judge.ts";
 import { tidy } from "./planner.ts";
 import { bestPassages, briefing, DATA_NOT_ORDERS, evidence, joined, tagged } from "./prompt.ts";

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
 import { clip } from "../../support/text.ts";
 import { plainText } from "../write/sanitize.ts";
-import { consult } from "../consult.ts";
-import type { Inquiry } from "../inquiry.ts";
-import { orElse } from "../paid.ts";
+import { consult } from "../runtime/call-agent.ts";
+import type { Inquiry } from "../runtime/context.ts";
+import { orElse } from "../runtime/paid-step.ts";
 import { planInCode } from "../quotes/plan.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 

@@ -1,13 +1,13 @@
 import { shortName, type Document } from "../../evidence/document.ts";
-import { terms } from "../../evidence/terms.ts";
+import { terms } from "../../evidence/index-terms.ts";
 import type { Tool } from "../../models/types.ts";
 import { limiter } from "../../support/async.ts";
 import { clip } from "../../support/text.ts";
-import { delegate } from "../consult.ts";
-import { scratchLedger, type Inquiry } from "../inquiry.ts";
-import { orElse } from "../paid.ts";
-import { read, type Candidate } from "../read.ts";
-import { admits, search } from "../search.ts";
+import { delegate } from "../runtime/call-agent.ts";
+import { scratchLedger, type Inquiry } from "../runtime/context.ts";
+import { orElse } from "../runtime/paid-step.ts";
+import { read, type Candidate } from "../gather/read.ts";
+import { admits, search } from "../gather/search.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 
 export interface Errand {

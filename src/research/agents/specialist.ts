@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { keywords } from "../../evidence/terms.ts";
+import { keywords } from "../../evidence/index-terms.ts";
 import { upTo, type Answerer } from "../../models/types.ts";
-import { consult } from "../consult.ts";
-import type { Inquiry } from "../inquiry.ts";
-import { orElse } from "../paid.ts";
+import { consult } from "../runtime/call-agent.ts";
+import type { Inquiry } from "../runtime/context.ts";
+import { orElse } from "../runtime/paid-step.ts";
 import { plan, tidy } from "./planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 

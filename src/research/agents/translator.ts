@@ -1,8 +1,8 @@
 import type { Answerer } from "../../models/types.ts";
-import { consult } from "../consult.ts";
-import type { Inquiry } from "../inquiry.ts";
-import { ENGLISH_LABELS, Labels, type LabelKey } from "../labels.ts";
-import { orElse } from "../paid.ts";
+import { consult } from "../runtime/call-agent.ts";
+import type { Inquiry } from "../runtime/context.ts";
+import { ENGLISH_LABELS, Labels, type LabelKey } from "../schema/labels.ts";
+import { orElse } from "../runtime/paid-step.ts";
 import { tidy } from "./planner.ts";
 import { joined, languageName, tagged } from "./prompt.ts";
 

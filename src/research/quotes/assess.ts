@@ -1,7 +1,7 @@
 import { languageOf } from "../../evidence/language.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
-import type { Timing } from "../../evidence/standing.ts";
-import { searchTerms } from "../../evidence/terms.ts";
+import type { Timing } from "../../evidence/source-quality.ts";
+import { searchTerms } from "../../evidence/index-terms.ts";
 import { isOpen } from "./answer-kind.ts";
 import { chainFor } from "./chain.ts";
 import { findingsFor, type Finding } from "./findings.ts";

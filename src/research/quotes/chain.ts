@@ -1,5 +1,5 @@
 import type { Ledger } from "../../evidence/ledger.ts";
-import { searchTerms, terms } from "../../evidence/terms.ts";
+import { searchTerms, terms } from "../../evidence/index-terms.ts";
 import type { Finding } from "./findings.ts";
 
 /** A question with fewer words to its subject has no room for two hops. */

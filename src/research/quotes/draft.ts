@@ -1,6 +1,6 @@
-import type { Claim } from "../brief.ts";
-import { merge, type Draft } from "../draft.ts";
-import type { Inquiry } from "../inquiry.ts";
+import type { Claim } from "../schema/brief.ts";
+import { merge, type Draft } from "../write/draft.ts";
+import type { Inquiry } from "../runtime/context.ts";
 import { pickQuotes } from "./quote.ts";
 
 /** A brief of the best passages' own words: the best as its answer, the rest as its findings. */

@@ -1,8 +1,8 @@
 import type { Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { isHeading, sentenceSpans, type Span } from "../../evidence/passages.ts";
-import type { Timing } from "../../evidence/standing.ts";
-import { searchTerms, terms, type SearchTerm } from "../../evidence/terms.ts";
+import type { Timing } from "../../evidence/source-quality.ts";
+import { searchTerms, terms, type SearchTerm } from "../../evidence/index-terms.ts";
 import { fitsQuestion } from "./answer-kind.ts";
 
 /** A sentence that may answer a question. Its span is within the passage's text. */

@@ -1,7 +1,7 @@
 import type { Ledger } from "../../evidence/ledger.ts";
-import { ageInDays, type Timing } from "../../evidence/standing.ts";
-import { keywords, searchTerms } from "../../evidence/terms.ts";
-import type { Judgment } from "../brief.ts";
+import { ageInDays, type Timing } from "../../evidence/source-quality.ts";
+import { keywords, searchTerms } from "../../evidence/index-terms.ts";
+import type { Judgment } from "../schema/brief.ts";
 import { assess, ENOUGH, type Assessment } from "./assess.ts";
 
 /** "One important thing missing" on the judge's scale. */

@@ -1,5 +1,5 @@
 import { languageOf } from "../../evidence/language.ts";
-import { askingSentences, keywords, searchTerms } from "../../evidence/terms.ts";
+import { askingSentences, keywords, searchTerms } from "../../evidence/index-terms.ts";
 
 const MAX_SUB_QUESTIONS = 5;
 

@@ -2,7 +2,7 @@ import type { Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { isHeading, type Span } from "../../evidence/passages.ts";
 import { inTurn } from "../../evidence/ranking.ts";
-import type { Timing } from "../../evidence/standing.ts";
+import type { Timing } from "../../evidence/source-quality.ts";
 import { isOpen } from "./answer-kind.ts";
 import { ANSWERED, assess, type Assessment } from "./assess.ts";
 import { bodyOf } from "./findings.ts";

@@ -1,10 +1,10 @@
 import { isWebAddress } from "../../evidence/document.ts";
 import { claimIdsOfProspect, layOut, type Layout } from "../../report/layout.ts";
-import type { Brief, Prospect } from "../../research/brief.ts";
-import { usageOf, type EventOf } from "../../research/events.ts";
-import type { Journal } from "../../research/journal.ts";
-import { timed } from "../../research/paid.ts";
-import { domainOf } from "../../research/prospects/website.ts";
+import type { Brief, Prospect } from "../../research/schema/brief.ts";
+import { usageOf, type EventOf } from "../../research/schema/events.ts";
+import type { Journal } from "../../research/runtime/steps.ts";
+import { timed } from "../../research/runtime/paid-step.ts";
+import { domainOf } from "../../research/kinds/prospects/website.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { counted } from "../../support/text.ts";
 import { connectCrm, type Crm, type CrmConfig, type NewCompany } from "./crm.ts";

@@ -1,6 +1,6 @@
 import { unescape } from "node:querystring";
 import { z } from "zod";
-import { keywords } from "../../evidence/terms.ts";
+import { keywords } from "../../evidence/index-terms.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
 import type { SearchProvider } from "../types.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { keywords } from "../../evidence/terms.ts";
+import { keywords } from "../../evidence/index-terms.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import type { Parser } from "../readers/pool/parser.ts";
 import { outOfCredit, rejected, type Service } from "../service-errors.ts";

@@ -1,0 +1,65 @@
+import { createModels } from "../models/models.ts";
+import type { Means } from "../runs/load-inputs.ts";
+import type { Run } from "../runs/types.ts";
+import { createHostedAgent } from "../sources/hosted/choose.ts";
+import { openLibrary, type Library } from "../sources/library.ts";
+import { createProviders } from "../sources/providers/choose.ts";
+import { createReader } from "../sources/reader.ts";
+import { createParser, type Parser } from "../sources/readers/pool/parser.ts";
+import { openCache } from "../store/cache.ts";
+import type { Db } from "../store/database.ts";
+import type { Logger } from "../support/log.ts";
+import { hostedConfigOf, modelServerOf, searchConfigOf, termsOf } from "./configs.ts";
+import type { Settings } from "./settings.ts";
+
+export interface OpenMeans extends Means {
+  /** What the host should be told at start-up about the search in use. */
+  searchNotice: string | null;
+  /** Throws a `FootnoteError` when the folder is not there. */
+  libraryAt(folder: string): Library;
+  /** Starts what a run is about to need, so that it loads while the first search is under way. */
+  warm(): void;
+  close(): Promise<void>;
+}
+
+/** The models, searches and readers that the settings call for. Nothing is contacted until a run needs it. */
+export function openMeans(settings: Settings, db: Db, log: Logger, parser: Parser = createParser()): OpenMeans {
+  const server = modelServerOf(settings);
+  const hosted = hostedConfigOf(settings);
+  const models = server && createModels(server);
+  const caching = { parser, cache: openCache(db), cacheMs: settings.FOOTNOTE_CACHE_HOURS * 3_600_000 };
+  const { providers, notice } = createProviders(searchConfigOf(settings), caching);
+  const reader = createReader({ ...caching, allowHosts: settings.FOOTNOTE_ALLOW_HOSTS });
+
+  const libraries = new Map<string, Library>();
+  function libraryAt(folder: string): Library {
+    const library = libraries.get(folder) ?? openLibrary({ folder, dataDir: settings.FOOTNOTE_DATA_DIR, parser, log });
+    libraries.set(folder, library);
+    return library;
+  }
+
+  function folderFor({ request, asker }: Run): string | undefined {
+    const scope = settings.FOOTNOTE_DOCS_SCOPE;
+    const inScope = scope.length === 0 || scope.includes(asker.channel) || scope.includes(asker.workspace);
+    return request.docsDir ?? (inScope ? settings.FOOTNOTE_DOCS_DIR : undefined);
+  }
+
+  return {
+    terms: termsOf(settings),
+    timeZone: settings.FOOTNOTE_TIME_ZONE,
+    models,
+    reader,
+    hostedAgent: hosted && createHostedAgent(hosted),
+    providersFor(run) {
+      const folder = folderFor(run);
+      return [...(folder ? [libraryAt(folder)] : []), ...(run.request.web ? providers : [])];
+    },
+    searchNotice: notice,
+    libraryAt,
+    warm: () => parser.warm(),
+    async close() {
+      await Promise.all([...libraries.values()].map((library) => library.close()));
+      await Promise.all([reader.close(), parser.close(), models?.close()]);
+    },
+  };
+}

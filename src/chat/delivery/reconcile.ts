@@ -1,0 +1,185 @@
+import { all } from "../../support/async.ts";
+import { FootnoteError } from "../../support/errors.ts";
+import { checkRecipient } from "../access.ts";
+import { saveRoute, type Delivery, type Route } from "./store.ts";
+import type { ChatDeps } from "../context.ts";
+import { factsReader, type Facts } from "../view/run-snapshot.ts";
+import { openOutbox } from "./outbox.ts";
+import { PlatformError, type Message, type Place } from "../platform.ts";
+import { prepare } from "./release-run.ts";
+import { split } from "../view/split.ts";
+import { viewOf, type Reply, type View } from "../view/thread.ts";
+import { startWatch } from "../watches/store.ts";
+
+/** Tool calls end in bursts, and one edit can show a whole burst. */
+const EDIT_GAP_MS = 1000;
+export const ROOT = "root";
+const OUTCOME = "root/instead";
+
+/** A process's hold on one delivery. */
+export interface Hold {
+  /** Waits for a turn, and rejects once the delivery has to be let go. */
+  check(): Promise<void>;
+  /** Resolves when the run may have changed. */
+  changed(): Promise<void>;
+  /** Whether so many deliveries are under way that edits are scarce. */
+  crowded(): boolean;
+  /** Called on each send that went through. */
+  progressed(): void;
+}
+
+/**
+ * Makes the platform match a delivery's view until that is final. It can be begun again at any point, in any process:
+ * it does only what the outbox does not show as done.
+ */
+export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold): Promise<void> {
+  const { platform, runs, db, log } = deps;
+  const { job } = delivery;
+  const run = delivery.runId ? await runs.get(delivery.runId) : null;
+  const readFacts = run && factsReader(deps, run);
+  const outbox = await openOutbox(deps, delivery, () => hold.check());
+  const editedAt = new Map<string, number>();
+  let shown: { facts: Facts | null; view: View } | undefined;
+  let failed = false;
+
+  async function look(): Promise<View> {
+    const facts = (await readFacts?.()) ?? null;
+    if (shown?.facts !== facts) shown = { facts, view: fitted(viewOf(delivery, facts), (part) => platform.fits(part)) };
+    return shown.view;
+  }
+
+  async function reroute(change: Partial<Route>): Promise<void> {
+    await saveRoute(db, delivery.id, { ...delivery.route, ...change });
+    Object.assign(delivery.route, change);
+  }
+
+  /** Takes steps until one says that all is done, resting whenever there is nothing to do yet. */
+  async function lane(step: (view: View) => Promise<"again" | "rest" | "done">): Promise<void> {
+    try {
+      while (!failed) {
+        await hold.check();
+        const changed = hold.changed();
+        const next = await step(await look());
+        if (next === "done") return;
+        if (next === "rest") await changed;
+      }
+    } catch (error) {
+      failed = true;
+      throw error;
+    }
+  }
+
+  async function edit(key: string, place: Place, message: Message, optional: boolean): Promise<void> {
+    if (optional && Date.now() - (editedAt.get(key) ?? 0) < EDIT_GAP_MS) return;
+    editedAt.set(key, Date.now());
+    try {
+      if (await outbox.edit(key, place, message, optional)) hold.progressed();
+    } catch (error) {
+      // A reply that somebody deleted is no reason to leave the thread, but a root that is gone is.
+      if (!isFinal(error) || (key === ROOT && error.kind === "unreachable")) throw error;
+      log.warn({ runId: run?.id, key, err: error }, "A message can no longer be edited");
+      await outbox.writeOff(key);
+    }
+  }
+
+  async function send({ key, message, format }: Reply, place: Place): Promise<void> {
+    const file = format && run ? await runs.download(run.id, format) : null;
+    try {
+      if (file) await outbox.upload(key, place, file, message);
+      else if (format) await outbox.writeOff(key);
+      else await outbox.post(key, place, message);
+      hold.progressed();
+    } catch (error) {
+      if (!isFinal(error) || error.kind === "unreachable") throw error;
+      log.warn({ runId: run?.id, key, err: error }, "The platform rejected a reply");
+      if (file && outbox.idOf(`${key}/instead`) === null) {
+        const lines = [[`${file.name} could not be attached. ${error.message}`], ...message.lines];
+        await outbox.post(`${key}/instead`, place, { lines });
+      }
+      await outbox.writeOff(key);
+    }
+  }
+
+  if (job.type === "thread" && delivery.watchId && !delivery.route.schedule) {
+    await reroute({ schedule: await startWatch(deps, delivery.watchId) });
+  }
+  await lane(async (view) => (view.root || view.stage === "final" ? "done" : "rest"));
+  const first = await look();
+  if (!first.root && first.replies.length === 0) return;
+
+  const title = run?.request.question ?? "";
+  const rootPlace = delivery.route.root ?? (await placeFor(deps, delivery, title));
+  if (!delivery.route.root) await reroute({ root: rootPlace });
+  const rootId = first.root && (outbox.idOf(ROOT) ?? (await outbox.post(ROOT, rootPlace, first.root)));
+  if (!delivery.route.replies) {
+    const wantsThread = rootId && (job.type === "thread" || first.replies.length > 0);
+    await reroute({ replies: wantsThread ? await platform.openThread(rootPlace, rootId, title) : rootPlace });
+  }
+  const replyPlace = delivery.route.replies ?? rootPlace;
+
+  // The root has a lane of its own, so that the answer never waits behind progress.
+  await all([
+    lane(async ({ root, stage }) => {
+      const optional = stage === "working" || (stage === "answer" && hold.crowded());
+      if (root && outbox.isStale(ROOT, root)) await edit(ROOT, rootPlace, root, optional);
+      return stage === "final" ? "done" : "rest";
+    }),
+    lane(async ({ replies, stage }) => {
+      const missing = replies.find(({ key }) => outbox.idOf(key) === null);
+      // When edits are scarce, a round is posted once it is whole, and so needs none.
+      const growing = stage === "working" && missing === replies.at(-1) && missing?.key.startsWith("round");
+      if (missing && !(growing && hold.crowded())) return send(missing, replyPlace).then(() => "again");
+      for (const { key, message, format } of replies) {
+        if (!format && outbox.isStale(key, message)) await edit(key, replyPlace, message, stage !== "final");
+      }
+      return stage === "final" ? "done" : "rest";
+    }),
+    lane(async ({ stage }) => {
+      if (job.type !== "thread" || run?.status !== "held" || stage === "final") return "done";
+      // A follow-up that was asked early waits for the evidence that it is about.
+      const parent = run.request.parentId ? await runs.get(run.request.parentId) : null;
+      if (parent?.finishedAt === null) return "rest";
+      await prepare(deps, run, delivery, job);
+      return "done";
+    }),
+  ]);
+
+  // A root that could not be edited still says that work is under way, so the outcome follows it.
+  const { root } = await look();
+  const isStuck = outbox.idOf(ROOT) === "" && outbox.idOf(OUTCOME) === null;
+  if (root && isStuck) await outbox.post(OUTCOME, replyPlace, root);
+}
+
+async function placeFor(deps: ChatDeps, { job, route }: Delivery, title: string): Promise<Place> {
+  const { platform } = deps;
+  const { workspace, userId } = job.owner;
+  if (route.diverted) return platform.openDirect(workspace, userId);
+  if (job.type === "thread" && job.under) return platform.openThread(job.place, job.under, title);
+  if (job.type !== "share") return job.place;
+  await checkRecipient(deps, job.owner, job.to).catch((error: unknown) => {
+    throw error instanceof FootnoteError ? new PlatformError("unreachable", error.message) : error;
+  });
+  if ("user" in job.to) return platform.openDirect(workspace, job.to.user);
+  return { workspace, channel: job.to.channel, thread: null };
+}
+
+/** The view in messages that fit. What the root cannot hold follows in the thread, once it is final. */
+function fitted(view: View, fits: (message: Message) => boolean): View {
+  const numbered = (key: string, parts: Message[]): Reply[] =>
+    parts.map((message, index) => ({ key: index === 0 ? key : `${key}/${index + 1}`, message }));
+  const [root = null, ...rest] = view.root ? split(view.root, fits, "first") : [];
+  const messages = view.replies.filter(({ format }) => !format);
+  return {
+    stage: view.stage,
+    root,
+    replies: [
+      ...messages.flatMap(({ key, message }) => numbered(key, split(message, fits))),
+      ...(view.stage === "final" ? numbered("continued", rest) : []),
+      ...view.replies.filter(({ format }) => format),
+    ],
+  };
+}
+
+function isFinal(error: unknown): error is PlatformError {
+  return error instanceof PlatformError && error.kind !== "retry";
+}

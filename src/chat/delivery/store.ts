@@ -1,0 +1,167 @@
+import { createHash } from "node:crypto";
+import type { Selectable } from "kysely";
+import type { Format } from "../../runs/types.ts";
+import type { ChatTables } from "../../store/chat-tables.ts";
+import type { Db } from "../../store/database.ts";
+import type { Attachment, Message, Place, Recipient } from "../platform.ts";
+
+/** Whom a delivery is made for. It goes to their DM when its place cannot be reached. */
+export interface Owner {
+  workspace: string;
+  userId: string;
+}
+
+/** A run's own messages. The run is held until its root is up and these have been fetched. */
+export interface ThreadJob {
+  type: "thread";
+  place: Place;
+  /** Somebody's message, in whose thread the root goes. */
+  under: string | null;
+  /** The message before which the conversation is the question's context. */
+  contextBefore: string | null;
+  files: Attachment[];
+  to: Recipient | null;
+}
+
+/** `act` is the key of the origin that asked for it. */
+export type Job = { owner: Owner; act?: string } & (
+  | ThreadJob
+  /** A later firing of a watch: only its outcome is posted. */
+  | { type: "update"; place: Place }
+  /** The summary and the brief, once the run has them. `onlyNews` leaves out a watch's firing that found no change. */
+  | { type: "share"; to: Recipient; onlyNews: boolean }
+  | { type: "file"; place: Place; format: Format }
+  | { type: "notice"; place: Place; message: Message }
+);
+
+export interface Route {
+  root: Place | null;
+  replies: Place | null;
+  /** Why the delivery moved to its owner's DM. */
+  diverted: string | null;
+  /** In words, for the first run of a watch. */
+  schedule: string | null;
+}
+
+export interface Delivery {
+  id: string;
+  runId: string | null;
+  watchId: string | null;
+  job: Job;
+  route: Route;
+}
+
+/** A short name that is always the same for the same parts. */
+export function nameOf(...parts: string[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
+}
+
+/** False when a delivery of that id was already stored. */
+export async function addDelivery(db: Db, surface: string, delivery: Omit<Delivery, "route">): Promise<boolean> {
+  const route: Route = { root: null, replies: null, diverted: null, schedule: null };
+  const added = await db
+    .insertInto("deliveries")
+    .values({
+      id: delivery.id,
+      surface,
+      run_id: delivery.runId,
+      watch_id: delivery.watchId,
+      job: JSON.stringify(delivery.job),
+      route: JSON.stringify(route),
+      free_at: 0,
+      created_at: Date.now(),
+    })
+    .onConflict((conflict) => conflict.column("id").doNothing())
+    .returning("id")
+    .execute();
+  return added.length > 0;
+}
+
+export async function getDelivery(db: Db, surface: string, id: string): Promise<Delivery | null> {
+  const query = db.selectFrom("deliveries").selectAll().where("id", "=", id).where("surface", "=", surface);
+  const row = await query.executeTakeFirst();
+  return row ? deliveryOf(row) : null;
+}
+
+export async function saveRoute(db: Db, id: string, route: Route): Promise<void> {
+  const { channel = null, thread = null } = route.replies ?? route.root ?? {};
+  await db
+    .updateTable("deliveries")
+    .set({ route: JSON.stringify(route), channel, thread })
+    .where("id", "=", id)
+    .execute();
+}
+
+/** Enough to reach back past a few failed or unrelated deliveries in one thread. */
+const RECENT = 20;
+
+/** The deliveries in a place, newest first; with `messageId`, only the one that posted that message. */
+export async function deliveriesIn(db: Db, surface: string, place: Place, messageId?: string): Promise<Delivery[]> {
+  const query = db
+    .selectFrom("deliveries")
+    .selectAll()
+    .where("surface", "=", surface)
+    .where("channel", "=", place.channel)
+    .orderBy("created_at", "desc")
+    .limit(RECENT);
+  const matching = messageId
+    ? query.where("id", "in", db.selectFrom("posts").select("delivery_id").where("message_id", "=", messageId))
+    : query.where("thread", place.thread ? "=" : "is", place.thread);
+  return (await matching.execute()).map(deliveryOf);
+}
+
+/** Where each of these runs was answered: where it was asked, or else in its asker's DM. */
+export async function placesOf(db: Db, runIds: string[]): Promise<Map<string | null, Place>> {
+  if (runIds.length === 0) return new Map();
+  const rows = await db.selectFrom("deliveries").selectAll().where("run_id", "in", runIds).execute();
+  return new Map(
+    rows.map(deliveryOf).flatMap(({ runId, job, route }) => {
+      if (job.type !== "thread" && job.type !== "update") return [];
+      const place = route.diverted ? route.root : job.place;
+      return place ? [[runId, place] as const] : [];
+    }),
+  );
+}
+
+/** Takes every delivery that is not over and that nobody holds. */
+export async function claim(db: Db, surface: string, holder: string, until: number): Promise<Delivery[]> {
+  const free = db
+    .selectFrom("deliveries")
+    .select("id")
+    .where("surface", "=", surface)
+    .where("free_at", "<=", Date.now());
+  // Looking first keeps an idle bot from taking the database's write lock at every poll.
+  if (!(await free.limit(1).executeTakeFirst())) return [];
+  const rows = await db
+    .updateTable("deliveries")
+    .set({ holder, free_at: until })
+    .where("surface", "=", surface)
+    .where("free_at", "<=", Date.now())
+    .returningAll()
+    .execute();
+  return rows.toSorted((a, b) => a.created_at - b.created_at).map(deliveryOf);
+}
+
+/** Moves the end of these leases, and gives the ids that the holder still had. */
+export async function setLeases(db: Db, holder: string, ids: string[], until: number): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const rows = await db
+    .updateTable("deliveries")
+    .set({ free_at: until })
+    .where("id", "in", ids)
+    .where("holder", "=", holder)
+    .returning("id")
+    .execute();
+  return rows.map(({ id }) => id);
+}
+
+export async function closeDelivery(db: Db, { id, runId }: Delivery, failure: string | null): Promise<void> {
+  // Rows leave with their run, so one that has none must not stay.
+  if (runId === null) await db.deleteFrom("deliveries").where("id", "=", id).execute();
+  else await db.updateTable("deliveries").set({ holder: null, free_at: null, failure }).where("id", "=", id).execute();
+}
+
+function deliveryOf(row: Selectable<ChatTables["deliveries"]>): Delivery {
+  const { id, run_id: runId, watch_id: watchId } = row;
+  return { id, runId, watchId, job: JSON.parse(row.job) as Job, route: JSON.parse(row.route) as Route };
+}

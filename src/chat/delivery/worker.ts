@@ -1,0 +1,185 @@
+import { randomUUID } from "node:crypto";
+import { loop, sleep } from "../../support/async.ts";
+import { claim, closeDelivery, saveRoute, setLeases, type Delivery } from "./store.ts";
+import type { ChatDeps, Desk } from "../context.ts";
+import { openOutbox } from "./outbox.ts";
+import { PlatformError, type Origin } from "../platform.ts";
+import { reconcile, ROOT, type Hold } from "./reconcile.ts";
+import { deleteWatch, pauseWatch } from "../watches/store.ts";
+import { saying } from "../view/wording.ts";
+
+/** How long a thread stands still after its process is killed. */
+const LEASE_MS = 5000;
+const RENEW_MS = 1500;
+/** How soon the work of other processes is noticed. */
+const POLL_MS = 500;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 15_000;
+/** A day's worth of the longest retry: a platform's outage is waited out. */
+const OUTAGE_TRIES = 5760;
+/** About two minutes' worth, for a fault that is not the platform's. */
+const FAULT_TRIES = 12;
+/** Slack allows about 50 edits a minute, which this many runs use up with their answers and endings. */
+const CROWD = 20;
+/** For sends in flight at shutdown. */
+const GRACE_MS = 2000;
+/** Neither platform takes a private answer to an act for longer. */
+const ORIGIN_MS = 30 * 60_000;
+
+interface Errand {
+  runId: string | null;
+  ended: Promise<void>;
+  cancel: AbortController;
+  leasedUntil: number;
+  /** Those waiting for the run to change. */
+  sleepers: (() => void)[];
+}
+
+export interface Courier extends Pick<Desk, "dispatch"> {
+  start(): void;
+  stop(): Promise<void>;
+}
+
+/** Holds this platform's open deliveries under short leases, and sees each through outages to its end. */
+export function createCourier(deps: ChatDeps): Courier {
+  const { platform, runs, db, turns, log } = deps;
+  const holder = randomUUID();
+  const errands = new Map<string, Errand>();
+  const origins = new Map<string, { origin: Origin; at: number }>();
+  let rounds: ReturnType<typeof loop> | undefined;
+  let unsubscribe: (() => void) | undefined;
+  let polledAt = 0;
+
+  async function round(): Promise<void> {
+    const now = Date.now();
+    if ([...errands.values()].some(({ leasedUntil }) => leasedUntil - now < LEASE_MS - RENEW_MS)) await renew();
+    for (const delivery of await claim(db, platform.name, holder, now + LEASE_MS)) {
+      if (!errands.has(delivery.id)) begin(delivery, now + LEASE_MS);
+    }
+    if (now - polledAt < POLL_MS / 2) return;
+    polledAt = now;
+    for (const errand of errands.values()) rouse(errand);
+    for (const [id, { at }] of origins) if (now - at > ORIGIN_MS) origins.delete(id);
+  }
+
+  async function renew(): Promise<void> {
+    const held = [...errands];
+    const until = Date.now() + LEASE_MS;
+    const kept = new Set(await setLeases(db, holder, [...errands.keys()], until));
+    for (const [id, errand] of held) {
+      if (kept.has(id)) errand.leasedUntil = until;
+      else cancel(errand);
+    }
+  }
+
+  function begin(delivery: Delivery, leasedUntil: number): void {
+    const errand: Errand = {
+      runId: delivery.runId,
+      cancel: new AbortController(),
+      leasedUntil,
+      sleepers: [],
+      ended: Promise.resolve()
+        .then(() => carry(delivery, errand))
+        .catch((error: unknown) => {
+          if (!errand.cancel.signal.aborted) log.error({ runId: delivery.runId, err: error }, "A delivery broke off");
+        })
+        .finally(() => errands.delete(delivery.id)),
+    };
+    errands.set(delivery.id, errand);
+  }
+
+  async function carry(delivery: Delivery, errand: Errand): Promise<void> {
+    const { signal } = errand.cancel;
+    let failures = 0;
+    const hold: Hold = {
+      async check() {
+        await turns.next();
+        // After a stall, another process may have taken the delivery over.
+        if (!signal.aborted && errand.leasedUntil - Date.now() < RENEW_MS) await renew();
+        signal.throwIfAborted();
+      },
+      changed: () => (signal.aborted ? Promise.resolve() : new Promise((resolve) => errand.sleepers.push(resolve))),
+      crowded: () => errands.size > CROWD,
+      progressed: () => void (failures = 0),
+    };
+    for (;;) {
+      try {
+        await hold.check();
+        await reconcile(deps, delivery, hold);
+        origins.delete(delivery.id);
+        return await closeDelivery(db, delivery, null);
+      } catch (error) {
+        signal.throwIfAborted();
+        const refusal = error instanceof PlatformError ? error : null;
+        failures += 1;
+        log.warn({ runId: delivery.runId, failures, err: error }, "A delivery was interrupted");
+        if (refusal?.kind === "unreachable" && !delivery.route.diverted) await divert(delivery, refusal.message, hold);
+        else if (refusal && refusal.kind !== "retry") return giveUp(delivery, refusal.message);
+        else if (failures >= (refusal ? OUTAGE_TRIES : FAULT_TRIES)) return giveUp(delivery, "It failed repeatedly.");
+        else {
+          const backoffMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (failures - 1));
+          await sleep(Math.max(refusal?.retryAfterMs ?? 0, backoffMs * (0.5 + Math.random() / 2)), signal);
+        }
+      }
+    }
+  }
+
+  /** Moves a delivery to its owner's DM. A root that is still there must not go on saying that work is under way. */
+  async function divert(delivery: Delivery, reason: string, hold: Hold): Promise<void> {
+    const { job, route } = delivery;
+    const outbox = await openOutbox(deps, delivery, () => hold.check());
+    if (job.type === "thread" && route.root && outbox.idOf(ROOT)) {
+      const { message } = saying("This continues in a DM with ", { user: job.owner.userId }, `. ${reason}`);
+      await outbox.edit(ROOT, route.root, message, false).catch(() => undefined);
+    }
+    delivery.route = { ...route, root: null, replies: null, diverted: reason };
+    await saveRoute(db, delivery.id, delivery.route);
+  }
+
+  async function giveUp(delivery: Delivery, reason: string): Promise<void> {
+    const { id, runId, watchId, job, route } = delivery;
+    const failure = route.diverted ? `${route.diverted} A DM did not work either: ${reason}` : reason;
+    log.error({ runId, failure }, "A delivery was given up");
+    if (runId && job.type === "thread") await runs.abandon(runId, failure);
+    // A watch that nobody can hear must not go on spending.
+    if (watchId) await (job.type === "thread" ? deleteWatch(db, watchId) : pauseWatch(db, watchId));
+    await closeDelivery(db, delivery, failure);
+    await origins.get(id)?.origin.tell(saying(`I could not deliver this. ${failure}`).message);
+    origins.delete(id);
+  }
+
+  return {
+    start() {
+      rounds = loop(round, POLL_MS, (error) => log.error({ err: error }, "Deliveries could not be read"));
+      unsubscribe = runs.onChange((runId) => {
+        for (const errand of errands.values()) if (errand.runId === runId) rouse(errand);
+      });
+    },
+    dispatch(deliveryId, origin) {
+      if (origin) origins.set(deliveryId, { origin, at: Date.now() });
+      rounds?.wake();
+    },
+    async stop() {
+      unsubscribe?.();
+      await rounds?.stop();
+      const held = [...errands];
+      for (const [, errand] of held) cancel(errand);
+      const grace = new AbortController();
+      const ended = Promise.all(held.map(([, errand]) => errand.ended));
+      await Promise.race([ended, sleep(GRACE_MS, grace.signal).catch(() => undefined)]);
+      grace.abort();
+      // A send that is still in flight may yet arrive, so its lease is left to run out.
+      const idle = held.map(([id]) => id).filter((id) => !errands.has(id));
+      await setLeases(db, holder, idle, 0);
+    },
+  };
+}
+
+function rouse(errand: Errand): void {
+  for (const wake of errand.sleepers.splice(0)) wake();
+}
+
+function cancel(errand: Errand): void {
+  errand.cancel.abort();
+  rouse(errand);
+}

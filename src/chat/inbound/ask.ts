@@ -1,0 +1,104 @@
+import { MAX_FILES, type Depth, type RequestInput } from "../../research/schema/request.ts";
+import type { Run } from "../../runs/types.ts";
+import { MAX_FILE_BYTES } from "../../sources/readers/limits.ts";
+import { FootnoteError } from "../../support/errors.ts";
+import { checkChannel, checkPerson, isOpenTo } from "../access.ts";
+import { addDelivery, getDelivery, nameOf, placesOf, type ThreadJob } from "../delivery/store.ts";
+import type { Desk } from "../context.ts";
+import type { Attachment, Origin, Place, TypedOptions } from "../platform.ts";
+import { parseSchedule, type Schedule } from "../watches/schedule.ts";
+import { addWatch } from "../watches/store.ts";
+
+export interface Asking extends Partial<Omit<ThreadJob, "type">> {
+  request: RequestInput;
+  schedule?: Schedule;
+  /** The run that this one continues. */
+  parent?: Run;
+  /** For a request that is made once however many acts ask for it. */
+  key?: string;
+}
+
+/** What a question and its options ask for. */
+export function askingOf(question: string, options: TypedOptions, files: Attachment[] = []): Asking {
+  const { depth, site, exclude, since, every, market, prospects, to = null } = options;
+  const kinds = (["market", "prospects", "watch"] as const).filter(
+    (_, index) => [market, prospects !== undefined, every][index],
+  );
+  if (kinds.length > 1)
+    throw new FootnoteError("invalid", "Use only one of --market, --prospects and --every at a time.");
+  if (every && files.length > 0) {
+    throw new FootnoteError("invalid", "A watch cannot keep attached files: leave them out, or give links to them.");
+  }
+  const list = (sites = ""): string[] => sites.split(/[\s,]+/).filter(Boolean);
+  const request: RequestInput = {
+    question,
+    kind: kinds[0],
+    // The request's own schema refuses any other word.
+    depth: depth as Depth | undefined,
+    sites: list(site),
+    exclude: list(exclude),
+    since,
+    count: prospects,
+  };
+  return { request, files, to, schedule: every ? parseSchedule(every) : undefined };
+}
+
+/** Stores a request with its deliveries, all or nothing, without a call to the platform. */
+export async function submit(desk: Desk, origin: Origin, asking: Asking): Promise<{ run: Run; repeat: boolean }> {
+  const { schedule, parent, place = origin.place, under = null, contextBefore = null, files = [], to = null } = asking;
+  const { person } = origin;
+  checkPerson(desk, person);
+  // A brief that was delivered to a DM can be continued there, whichever channels are allowed.
+  if (!(parent && origin.direct)) checkChannel(desk, origin.place);
+  if (to && "channel" in to) checkChannel(desk, to);
+  checkFiles(files);
+
+  const surface = desk.platform.name;
+  const key = `${surface}:${asking.key ?? origin.key}`;
+  const id = nameOf(key);
+  // A Discord DM has no server of its own: what continues a server's brief there counts against that server.
+  const owner = { workspace: parent?.asker.workspace ?? origin.place.workspace, userId: person.id };
+  const sharedOnly = parent !== undefined && !(await seesAllOf(desk, parent, origin, place));
+  const request = { ...asking.request, parentId: parent?.id, sharedOnly, interactive: !schedule };
+  const { run, created } = await desk.runs.submit({
+    key,
+    request,
+    asker: { ...owner, surface, channel: place.channel, name: person.name },
+    held: true,
+    async alongside(db, { id: runId }) {
+      if (schedule) await addWatch(db, surface, id, { request, person, place, to, schedule });
+      const job = { type: "thread", owner, act: origin.key, place, under, contextBefore, files, to } as const;
+      await addDelivery(db, surface, { id, runId, watchId: schedule ? id : null, job });
+      if (!to) return;
+      const share = { type: "share", owner, to, onlyNews: false } as const;
+      await addDelivery(db, surface, { id: nameOf(key, "to"), runId, watchId: null, job: share });
+    },
+  });
+  if (created) desk.dispatch(id, origin);
+  return { run, repeat: !created && (await isRepeat(desk, origin, id)) };
+}
+
+/** Whether an answer given here may draw on all that a run read. Its asker is alone in their own DM. */
+async function seesAllOf({ db }: Desk, run: Run, { person, direct }: Origin, here: Place): Promise<boolean> {
+  return (direct && run.asker.userId === person.id) || isOpenTo(here, (await placesOf(db, [run.id])).get(run.id));
+}
+
+/** Whether this act has already made a run of its own. */
+export async function wasSubmitted({ db, platform }: Desk, origin: Origin): Promise<boolean> {
+  return (await getDelivery(db, platform.name, nameOf(`${platform.name}:${origin.key}`))) !== null;
+}
+
+/** Whether an earlier act asked for this delivery. One act that comes twice, as on Discord to each process, is no repeat. */
+export async function isRepeat({ db, platform }: Desk, origin: Origin, deliveryId: string): Promise<boolean> {
+  return (await getDelivery(db, platform.name, deliveryId))?.job.act !== origin.key;
+}
+
+function checkFiles(files: Attachment[]): void {
+  if (files.length > MAX_FILES) {
+    throw new FootnoteError("invalid", `That is ${files.length} files: attach at most ${MAX_FILES} to one question.`);
+  }
+  const large = files.find(({ size }) => size > MAX_FILE_BYTES);
+  if (!large) return;
+  const megabytes = Math.floor(MAX_FILE_BYTES / 2 ** 20);
+  throw new FootnoteError("invalid", `${large.name} is too large: attach files of at most ${megabytes} MB.`);
+}

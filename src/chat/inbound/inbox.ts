@@ -1,0 +1,177 @@
+import { MAX_CONTEXT_CHARS, MAX_QUESTION_CHARS } from "../../research/schema/request.ts";
+import type { Run } from "../../runs/types.ts";
+import { FootnoteError } from "../../support/errors.ts";
+import { clip } from "../../support/text.ts";
+import { checkPerson } from "../access.ts";
+import { parseAction } from "./actions.ts";
+import { askingOf, submit, wasSubmitted } from "./ask.ts";
+import { followUpOf, press } from "./buttons.ts";
+import { deliveriesIn, type Delivery } from "../delivery/store.ts";
+import type { Desk } from "../context.ts";
+import { parseFlags } from "./flags.ts";
+import { askForm } from "./forms.ts";
+import { home, pageOf, PAGES, type Page } from "./pages.ts";
+import type { Inbox, Input, Origin, Reply, TypedOptions } from "../platform.ts";
+import { openPrompt } from "../view/progress.ts";
+import { saying } from "../view/wording.ts";
+
+type InputOf<Type extends Input["type"]> = Extract<Input, { type: Type }>;
+
+const STOP_WORD = /^(stop|cancel)[.!]*$/i;
+
+/** Turns what people do into stored work. An expected failure becomes the private reply. */
+export function createInbox(desk: Desk): Inbox {
+  return async (input, origin) => {
+    desk.turns.arrived();
+    try {
+      return await handle(desk, input, origin);
+    } catch (error) {
+      if (error instanceof FootnoteError) return saying(error.message);
+      throw error;
+    }
+  };
+}
+
+async function handle(desk: Desk, input: Input, origin: Origin): Promise<Reply> {
+  if (input.type === "click" || input.type === "form") {
+    const action = parseAction(input.action);
+    const form = input.type === "form" ? input : null;
+    if (action?.verb !== "ask" || !form) return action && press(desk, origin, action, form);
+    const { question, options } = parseFlags(form.values.text ?? "");
+    await submit(desk, origin, askingOf(question, { depth: form.values.depth, ...options }));
+    return null;
+  }
+  checkPerson(desk, origin.person);
+  switch (input.type) {
+    case "home":
+      return { message: await home(desk, origin) };
+    case "manage":
+      return { message: await pageOf(desk, { origin, overheard: false }, input.command, input.search) };
+    case "command":
+      return command(desk, input, origin);
+    case "message":
+      return message(desk, input, origin);
+    case "shortcut":
+      return shortcut(desk, input, origin);
+  }
+}
+
+async function command(desk: Desk, { text, options, files }: InputOf<"command">, origin: Origin): Promise<Reply> {
+  if (!text.trim()) return { form: askForm() };
+  const page = pageNamed(text);
+  if (page) return { message: await pageOf(desk, { origin, overheard: false }, ...page) };
+  const flags = parseFlags(text);
+  const typed: TypedOptions = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  await submit(desk, origin, askingOf(flags.question, { ...flags.options, ...typed }, files));
+  return null;
+}
+
+async function message(desk: Desk, input: InputOf<"message">, origin: Origin): Promise<Reply> {
+  const { text, files, messageId, replyToId } = input;
+  const page = text.trim() || files.length > 0 ? pageNamed(text) : (["help", ""] as const);
+  // Discord cannot answer a message privately.
+  const overheard = desk.platform.name === "discord" && !origin.direct;
+  if (page) return { message: await pageOf(desk, { origin, overheard }, page[0], page[1]) };
+
+  // Delivered again, a question must not be taken for the answer to its own run's prompt.
+  if (await wasSubmitted(desk, origin)) return null;
+
+  const { question, options } = parseFlags(text);
+  const plain = Object.keys(options).length === 0;
+  const replied = replyToId ? await deliveriesIn(desk.db, desk.platform.name, origin.place, replyToId) : [];
+  const nearby = await deliveriesIn(desk.db, desk.platform.name, origin.place);
+  const about = origin.place.thread ? [...replied, ...nearby.filter(({ job }) => job.type !== "file")] : replied;
+  if (STOP_WORD.test(text.trim())) return stop(desk, replied.length > 0 ? replied : nearby, origin);
+  const parent = await runInQuestion(desk, about);
+  // Outside a thread, only its wording tells an answer from the next question.
+  const mayAnswer = origin.place.thread || (!replyToId && plain && files.length === 0 && !/[?？؟]$/.test(question));
+  const underWay = mayAnswer
+    ? (await ownRuns(desk, nearby, origin)).filter(({ finishedAt }) => finishedAt === null)
+    : [];
+  for (const run of [...(parent ? [parent] : []), ...underWay]) {
+    if (await answersPrompt(desk, run, origin, input)) return null;
+  }
+  const contextBefore = origin.place.thread || replyToId ? messageId : null;
+  const asking = askingOf(question, options, files);
+  // Options ask for a brief of its own, which a follow-up does not have.
+  if (parent && plain) {
+    await submit(desk, origin, { files, request: followUpOf(parent, question), parent, contextBefore });
+  } else {
+    await submit(desk, origin, { ...asking, contextBefore });
+  }
+  return null;
+}
+
+/** The message is somebody else's writing, so nothing in it is taken for a flag. */
+async function shortcut(desk: Desk, { text, files, messageId }: InputOf<"shortcut">, origin: Origin): Promise<Reply> {
+  if (!text.trim()) throw new FootnoteError("invalid", "That message has no text to research: ask in your own words.");
+  const rest = text.length > MAX_QUESTION_CHARS ? clip(text.slice(MAX_QUESTION_CHARS - 1), MAX_CONTEXT_CHARS) : null;
+  await submit(desk, origin, {
+    request: { question: clip(text, MAX_QUESTION_CHARS), context: rest },
+    files,
+    under: messageId,
+    contextBefore: origin.place.thread && !rest ? messageId : null,
+  });
+  return null;
+}
+
+/** Only the whole text names a page: "history of the euro" is a question, and "history: euro" a search. */
+function pageNamed(text: string): [page: Page, search: string] | null {
+  const search = /^\s*history:(.*)$/is.exec(text)?.[1];
+  if (search !== undefined) return ["history", search];
+  const page = PAGES.find((name) => name === text.trim().toLowerCase());
+  return page ? [page, ""] : null;
+}
+
+/** The first of these runs that has evidence or may yet have. */
+async function runInQuestion({ runs }: Desk, deliveries: Delivery[]): Promise<Run | null> {
+  for (const { runId, job, route } of deliveries) {
+    if (!runId || (job.type === "share" && route.diverted)) continue;
+    const run = await runs.get(runId);
+    if (run && !isBarren(run)) return run;
+  }
+  return null;
+}
+
+async function ownRuns({ runs }: Desk, deliveries: Delivery[], { person }: Origin): Promise<Run[]> {
+  const own = deliveries.filter(({ job }) => job.type === "thread" && job.owner.userId === person.id);
+  const found = await Promise.all(own.flatMap(({ runId }) => (runId ? [runs.get(runId)] : [])));
+  return found.filter((run) => run !== null);
+}
+
+function isBarren({ status, request: { kind } }: Run): boolean {
+  if (status === "stopped") return kind === "followup" || kind === "export";
+  return status === "failed" || status === "no_evidence" || kind === "export";
+}
+
+/** Taken as an answer or a question, the word would start the very work that it is meant to end. */
+async function stop(desk: Desk, deliveries: Delivery[], origin: Origin): Promise<Reply> {
+  const own = await ownRuns(desk, deliveries, origin);
+  const open = own.filter(({ finishedAt }) => finishedAt === null);
+  // The same message may be delivered again.
+  if (open.length === 0 && own[0]?.status === "stopped") return null;
+  if (open.length === 0) return saying("Nothing of yours is under way here. To end a run, press Stop on its message.");
+  if (open.length > 1 && !origin.place.thread)
+    return saying("You have several runs here: press Stop on the one to end.");
+  for (const { id } of open) await desk.runs.stop(id, origin.person.name);
+  return null;
+}
+
+/** The asker may answer a run's question in writing. The same message delivered again is that answer too. */
+async function answersPrompt({ runs }: Desk, run: Run, origin: Origin, input: InputOf<"message">): Promise<boolean> {
+  if (run.asker.userId !== origin.person.id) return false;
+  const events = await runs.events(run.id);
+  if (events.some((event) => event.type === "reply" && event.act === origin.key)) return true;
+  const prompt = openPrompt(events);
+  if (!prompt) return false;
+  if (input.files.length > 0) {
+    throw new FootnoteError(
+      "invalid",
+      "A run that has begun cannot take more files: answer without them and attach them to a follow-up, or stop it and ask again.",
+    );
+  }
+  const text = input.text.trim();
+  const option = prompt.options.find((each) => each.toLowerCase() === text.toLowerCase());
+  await runs.reply(run.id, prompt.id, option ?? text, origin.key);
+  return true;
+}

@@ -1,0 +1,186 @@
+import { WRITTEN_STATUSES } from "../../research/schema/brief.ts";
+import type { Run, RunStatus } from "../../runs/types.ts";
+import { clip, counted, formatCost } from "../../support/text.ts";
+import { DAY_MS } from "../../support/time.ts";
+import { isAdmin, isOpenTo } from "../access.ts";
+import { button } from "./actions.ts";
+import { placesOf } from "../delivery/store.ts";
+import type { Desk } from "../context.ts";
+import type { Button, Line, Message, Origin } from "../platform.ts";
+import { MAX_WATCHES, scheduleOf, watchesIn } from "../watches/store.ts";
+import { joined } from "../view/wording.ts";
+
+export const PAGES = ["help", "history", "watches", "usage"] as const;
+export type Page = (typeof PAGES)[number];
+
+export interface Reader {
+  origin: Origin;
+  /** Whether others in the channel may see the page, which must then hold only what was asked there. */
+  overheard: boolean;
+}
+
+const HISTORY_ROWS = 8;
+/** Follow-ups, exports and a watch's earlier firings are read too, and then left out. */
+const HISTORY_READ = 100;
+const TITLE_CHARS = 80;
+const STATES: Partial<Record<RunStatus, string>> = {
+  held: "under way",
+  queued: "under way",
+  running: "under way",
+  waiting: "under way",
+  needs_review: "needs review",
+  partial: "partial",
+  no_evidence: "nothing found",
+  failed: "failed",
+  stopped: "stopped",
+};
+
+export async function pageOf(desk: Desk, reader: Reader, page: Page, search = ""): Promise<Message> {
+  if (page === "help") return help(desk);
+  if (page === "history") return history(desk, reader, search.trim());
+  return page === "watches" ? watches(desk, reader) : usage(desk, reader);
+}
+
+/** Slack's App Home. */
+export async function home(desk: Desk, origin: Origin): Promise<Message> {
+  const pages = await Promise.all(PAGES.map((page) => pageOf(desk, { origin, overheard: false }, page)));
+  const [guide, ...rest] = pages;
+  const lines = [...rest, guide].flatMap((page, index) => [...(index > 0 ? [[""]] : []), ...(page?.lines ?? [])]);
+  // Watches come first: a page has room for twenty buttons, and they have no other way to be paused.
+  return {
+    lines,
+    buttons: rest
+      .toReversed()
+      .flatMap((page) => page.buttons ?? [])
+      .slice(0, 20),
+  };
+}
+
+export function hasBrief({ status, request }: Run): boolean {
+  const written = WRITTEN_STATUSES.some((each) => each === status);
+  return written && request.kind !== "followup" && request.kind !== "export";
+}
+
+function help({ platform }: Desk): Message {
+  const manage = platform.name === "slack" ? "/research" : "/briefs";
+  const row = (code: string, meaning: string): Line => [{ code }, ` ${meaning}`];
+  return {
+    lines: [
+      [{ bold: "Footnote researches a question and checks every sentence against its source." }],
+      ["Ask with ", { code: "/research" }, ", a mention or a DM. Attach up to five files to have them read too."],
+      ["Mention Footnote in a brief's thread to follow up. Options go before or after the question:"],
+      row("--quick", "one search and one page"),
+      row("--deep", "a plan to approve, then a longer search"),
+      row("--site europa.eu", "only these sites"),
+      row("--exclude reddit.com", "never these sites"),
+      row("--since 2026-03", "only recent sources"),
+      row("--to @person", "or a channel: send them the brief too"),
+      row('--every "monday 9:00"', "or daily, weekdays, weekly: report what changed"),
+      row("--market", "a market briefing"),
+      row("--prospects 25", "companies that fit a description"),
+      [
+        "See also ",
+        ...joined(
+          PAGES.slice(1).map((page) => ({ code: `${manage} ${page}` })),
+          ", ",
+        ),
+        ".",
+      ],
+    ],
+  };
+}
+
+async function history({ db, runs, platform, config }: Desk, reader: Reader, search: string): Promise<Message> {
+  const { place, person } = reader.origin;
+  const filter = { surface: platform.name, workspace: place.workspace, channel: place.channel, search };
+  const listed = await runs.list(reader.overheard ? filter : { ...filter, userId: person.id }, HISTORY_READ);
+  const places = await placesOf(
+    db,
+    listed.map(({ id }) => id),
+  );
+  const found = listed
+    .filter(({ id, asker }) => (!reader.overheard && asker.userId === person.id) || isOpenTo(place, places.get(id)))
+    .filter(({ request }) => request.kind !== "followup" && request.kind !== "export")
+    .filter((run, index, all) => !all.slice(0, index).some((later) => hasBrief(later) && isSameWatch(run, later)))
+    .slice(0, HISTORY_ROWS);
+  if (found.length === 0) return { lines: [[search ? `No brief matches "${clip(search, 80)}".` : "No briefs yet."]] };
+
+  const day = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: config.timeZone });
+  const rows = found.map((run, index): Line => {
+    const label = clip(run.request.question, TITLE_CHARS);
+    const link = runs.links(run)?.page;
+    const asker = run.asker.userId === person.id ? null : { user: run.asker.userId };
+    return [
+      `${index + 1}. `,
+      ...joined([link ? { link, label } : label, day.format(run.createdAt), asker, STATES[run.status] ?? null]),
+    ];
+  });
+  const buttons = found.flatMap((run, index) =>
+    hasBrief(run) ? [button(`Send me ${index + 1}`, "copy", run.id)] : [],
+  );
+  return within(platform, [{ bold: "Recent briefs" }], rows, buttons);
+}
+
+function isSameWatch(one: Run, other: Run): boolean {
+  const bothWatches = one.request.kind === "watch" && other.request.kind === "watch";
+  return bothWatches && one.request.question === other.request.question && one.asker.userId === other.asker.userId;
+}
+
+/** An admin also sees other people's watches in this channel, which would otherwise outlast someone who has left. */
+async function watches(desk: Desk, { origin: { place, person }, overheard }: Reader): Promise<Message> {
+  const all = await watchesIn(desk.db, desk.platform.name, place.workspace);
+  const own = all.filter((watch) => watch.person.id === person.id && (!overheard || isOpenTo(place, watch.place)));
+  const others = all.filter((watch) => watch.person.id !== person.id && isOpenTo(place, watch.place));
+  const oversees = others.length > 0 && (await isAdmin(desk, place.workspace, person.id));
+  const shown = [...own, ...(oversees ? others : [])].slice(0, MAX_WATCHES);
+  if (shown.length === 0)
+    return {
+      lines: [
+        [
+          `No watches${overheard ? " in this channel" : ""}. Add `,
+          { code: "--every weekly" },
+          " to a question for one.",
+        ],
+      ],
+    };
+  const paused = shown.map(({ nextAt, timeZone }) => nextAt === null && timeZone !== null);
+  const rows = shown.map((watch, index): Line => [
+    `${index + 1}. `,
+    ...joined([
+      clip(watch.request.question, TITLE_CHARS),
+      scheduleOf(watch),
+      own.includes(watch) ? null : ["for ", { user: watch.person.id }],
+      paused[index] ? "paused" : null,
+    ]),
+  ]);
+  const buttons = shown.flatMap(({ id }, index): Button[] => [
+    paused[index] ? button(`Resume ${index + 1}`, "resume", id) : button(`Pause ${index + 1}`, "pause", id),
+    { ...button(`Delete ${index + 1}`, "delete", id), style: "danger" },
+  ]);
+  return { lines: [[{ bold: oversees ? "Watches" : "Your watches" }], ...rows], buttons };
+}
+
+async function usage({ runs, platform }: Desk, { origin: { place, person } }: Reader): Promise<Message> {
+  const row = async (label: string, days: number, userId?: string): Promise<Line> => {
+    const since = Date.now() - days * DAY_MS;
+    const spent = await runs.usage({ surface: platform.name, workspace: place.workspace, userId, since });
+    const tokens = counted(spent.inputTokens + spent.outputTokens, "token");
+    return [`${label}: ${counted(spent.runs, "run")} · ${tokens} · ${formatCost(spent.costUsd)}`];
+  };
+  return {
+    lines: [
+      [{ bold: "Usage" }],
+      await row("You, last 24 hours", 1, person.id),
+      await row("You, last 30 days", 30, person.id),
+      await row("Everyone here, last 30 days", 30),
+    ],
+  };
+}
+
+/** A private reply is one message, so the oldest rows make way when the links are long. */
+function within(platform: Desk["platform"], title: Line, rows: Line[], buttons: Button[]): Message {
+  const message = { lines: [title, ...rows], buttons };
+  if (rows.length === 1 || platform.fits(message)) return message;
+  const kept = buttons.filter(({ label }) => !label.endsWith(` ${rows.length}`));
+  return within(platform, title, rows.slice(0, -1), kept);
+}

@@ -1,0 +1,52 @@
+import type { LoggedEvent } from "../../research/schema/events.ts";
+import { hasChanges } from "../../research/present/summary.ts";
+import type { Run } from "../../runs/types.ts";
+import { limiter } from "../../support/async.ts";
+import type { ChatDeps } from "../context.ts";
+
+/** All that is known of a run. */
+export interface Facts {
+  run: Run;
+  events: readonly LoggedEvent[];
+  placeInLine: number | null;
+  traceUrl: string | null;
+  /** Whether this is a watch's firing that found what the one before it found. */
+  unchanged: boolean;
+  /** The brief's own notice that sentences need review, in its language. */
+  reviewNotice: string | null;
+  crm: boolean;
+}
+
+/** Gives a run's facts as they are now, reading only what is new. The object is the same for as long as they are. */
+export function factsReader({ runs, config }: ChatDeps, run: Run): () => Promise<Facts> {
+  const traceUrl = runs.links(run)?.trace ?? null;
+  let facts: Facts = {
+    run,
+    events: [],
+    placeInLine: null,
+    traceUrl,
+    unchanged: false,
+    reviewNotice: null,
+    crm: config.crm,
+  };
+  const inTurn = limiter(1);
+
+  async function fromBrief(end: LoggedEvent | undefined): Promise<Partial<Facts>> {
+    if (end?.type !== "finished" || end.status === "no_evidence") return {};
+    const compared = run.request.kind === "watch" && run.request.parentId !== null;
+    const brief = compared || end.status === "needs_review" ? await runs.brief(run.id) : null;
+    return brief ? { unchanged: compared && !hasChanges(brief), reviewNotice: brief.labels.review } : {};
+  }
+
+  return () =>
+    inTurn(async () => {
+      if (facts.events.at(-1)?.type === "finished") return facts;
+      const added = await runs.events(run.id, facts.events.at(-1)?.seq);
+      const events = [...facts.events, ...added];
+      const placeInLine = events.length === 0 ? await runs.placeInLine(run.id) : null;
+      if (added.length > 0 || placeInLine !== facts.placeInLine) {
+        facts = { ...facts, events, placeInLine, ...(await fromBrief(events.at(-1))) };
+      }
+      return facts;
+    });
+}

@@ -1,0 +1,246 @@
+import { describe, describeTotals } from "../../research/present/describe.ts";
+import type { EventOf, LoggedEvent, RunEvent } from "../../research/schema/events.ts";
+import type { Kind } from "../../research/schema/request.ts";
+import type { Format } from "../../runs/types.ts";
+import { button } from "../inbound/actions.ts";
+import type { Delivery } from "../delivery/store.ts";
+import type { Facts } from "./run-snapshot.ts";
+import { formatButtons, nextSteps } from "./next-steps.ts";
+import type { Line, Message } from "../platform.ts";
+import { openPrompt, progressOf } from "./progress.ts";
+import { joined, questionLine, recipientSpan, saying, summaryLines } from "./wording.ts";
+
+/** With a `format`, it is that file of the run's, and the message is its caption. */
+export interface Reply {
+  key: string;
+  message: Message;
+  format?: Format;
+}
+
+/** What a delivery should look like now. */
+export interface View {
+  /** Null when there is nothing to show yet, or nothing but files. */
+  root: Message | null;
+  replies: Reply[];
+  /** `answer` is worth waiting for a rate limit; `final` will not change again. */
+  stage: "working" | "answer" | "final";
+}
+
+type Finished = EventOf<"finished">;
+
+const AI_NOTICE = "Written by AI, checked against its sources";
+const WORKING: Partial<Record<Kind, string>> = {
+  followup: "Looking through the evidence…",
+  salvage: "Writing a brief from what was found…",
+  export: "Exporting to the CRM…",
+};
+const CAPTIONS: Partial<Record<Format, string>> = {
+  md: "The brief as Markdown",
+  json: "The brief as JSON",
+  csv: "The list for a spreadsheet",
+  trace: "Trace: every call and verdict of this run. Open it in a browser.",
+};
+const OUTCOMES: Partial<Record<Finished["status"], string>> = {
+  needs_review: "Needs review: some sentences could not be confirmed. They are marked in the brief and left out here.",
+  no_evidence: "Nothing was found that answers this. Try other words, or attach a document.",
+  failed: "This run failed.",
+};
+
+/** `facts` is null for a delivery that has no run. */
+export function viewOf(delivery: Delivery, facts: Facts | null): View {
+  const { job, route } = delivery;
+  const view = plainView(delivery, facts);
+  if (!route.diverted || job.type === "share" || !view.root) return view;
+  const why: Line = ["I could not post in ", { channel: job.place.channel }, `, so this is here. ${route.diverted}`];
+  return { ...view, root: { ...view.root, lines: [why, ...view.root.lines] } };
+}
+
+function plainView(delivery: Delivery, facts: Facts | null): View {
+  const { job } = delivery;
+  if (job.type === "notice") return { root: job.message, replies: [], stage: "final" };
+  if (!facts) return { root: null, replies: [], stage: "final" };
+  if (job.type === "file") return { root: null, replies: [file(job.format)], stage: "final" };
+  const finished = last(facts, "finished");
+  if (job.type === "thread") return finished ? finalThread(delivery, facts, finished) : liveThread(delivery, facts);
+  if (!finished) return { root: null, replies: [], stage: "working" };
+  return job.type === "share" ? share(delivery, job, facts, finished) : update(delivery, facts, finished);
+}
+
+function liveThread(delivery: Delivery, facts: Facts): View {
+  const answer = last(facts, "answer")?.summary;
+  const compact = facts.run.request.kind === "followup";
+  const pending = compact ? null : "The full brief is on its way…";
+  return {
+    root: {
+      lines: [...heading(delivery, facts), ...(answer ? summaryLines(answer) : [[statusOf(facts)]])],
+      footer: joined([byline(delivery, facts), answer ? pending : null, answer ? aiNotice(facts) : null]),
+      buttons: [{ ...button("Stop", "stop", delivery.id), style: "danger" }],
+    },
+    replies: progress(delivery, facts),
+    stage: answer ? "answer" : "working",
+  };
+}
+
+function finalThread(delivery: Delivery, facts: Facts, finished: Finished): View {
+  const { kind } = facts.run.request;
+  const compact = kind === "followup" || kind === "export";
+  const started = last(facts, "started") !== undefined;
+  const answered = (finished.status === "stopped" ? last(facts, "answer") : finished)?.summary?.answer.length;
+  const buttons = nextSteps(delivery, facts, finished);
+  if (compact && started && !facts.traceUrl) buttons.push(button("Trace", "file", delivery.id, "trace"));
+  return {
+    root: {
+      lines: [...heading(delivery, facts), ...outcome(facts, finished)],
+      footer: joined([
+        byline(delivery, facts),
+        ...(kind === "followup" && started ? [checks(facts), describeTotals(finished)] : []),
+        compact && started ? traceLinks(facts) : null,
+        answered || (kind === "prospects" && finished.document) ? aiNotice(facts) : null,
+      ]),
+      buttons,
+    },
+    replies: [...progress(delivery, facts), ...(started && !compact ? handover(facts, finished) : [])],
+    stage: "final",
+  };
+}
+
+function update(delivery: Delivery, facts: Facts, finished: Finished): View {
+  const { question } = facts.run.request;
+  if (facts.unchanged || !finished.document) {
+    const result = facts.unchanged
+      ? ["No change.", ...(finished.summary?.notices ?? [])].join(" ")
+      : `Not checked this time. ${finished.reason ?? "No sources were found."}`;
+    return { root: saying("Watch: ", ...questionLine(question), ` ${result}`).message, replies: [], stage: "final" };
+  }
+  return {
+    root: {
+      lines: [["Watch: ", ...questionLine(question)], ...outcome(facts, finished)],
+      footer: joined([["Watched for ", { user: facts.run.asker.userId }], aiNotice(facts)]),
+      buttons: nextSteps(delivery, facts, finished),
+    },
+    replies: handover(facts, finished),
+    stage: "final",
+  };
+}
+
+function share(
+  { id, route }: Delivery,
+  { to, owner, onlyNews }: Extract<Delivery["job"], { type: "share" }>,
+  facts: Facts,
+  finished: Finished,
+): View {
+  if (!finished.document || (onlyNews && facts.unchanged)) return { root: null, replies: [], stage: "final" };
+  const question = questionLine(facts.run.request.question);
+  if (route.diverted) {
+    const lines = [question, ["This brief was not sent to ", recipientSpan(to), `. ${route.diverted}`]];
+    return { root: { lines }, replies: [], stage: "final" };
+  }
+  const own = "user" in to && to.user === owner.userId;
+  const sender: Line = own ? ["The brief that you asked for:"] : [{ user: owner.userId }, " shared this brief:"];
+  const totals = { key: "document", format: finished.document, ...saying(checks(facts) ?? "The full brief") };
+  return {
+    root: {
+      lines: [sender, question, ...outcome(facts, finished)],
+      footer: joined(["The full brief is attached below", aiNotice(facts)]),
+      buttons: [button("Follow up", "followup", id), ...formatButtons(id, facts)],
+    },
+    replies: [totals, ...listFiles(facts)],
+    stage: "final",
+  };
+}
+
+function heading({ route }: Delivery, facts: Facts): Line[] {
+  const { kind, question } = facts.run.request;
+  if (kind === "export") return [[{ bold: "Export to the CRM" }]];
+  // A watch whose first run was turned away is deleted.
+  const abandoned = last(facts, "finished")?.status === "failed" && !last(facts, "started");
+  const watching = last(facts, "finished")?.status === "stopped" ? "Still watching" : "Watching";
+  return [questionLine(question), ...(route.schedule && !abandoned ? [[`${watching} ${route.schedule}.`]] : [])];
+}
+
+function byline({ job }: Delivery, { run }: Facts): Line {
+  const { kind, depth } = run.request;
+  return joined([
+    [kind === "export" ? "Confirmed by " : "Asked by ", { user: run.asker.userId }],
+    job.type === "thread" && job.to ? ["For ", recipientSpan(job.to)] : null,
+    depth === "standard" ? null : `${depth === "deep" ? "Deep" : "Quick"} research`,
+  ]);
+}
+
+function statusOf(facts: Facts): string {
+  const { kind } = facts.run.request;
+  if (facts.placeInLine !== null) return `Waiting: number ${facts.placeInLine} in line…`;
+  if (openPrompt(facts.events)) return "Waiting for an answer to the question below…";
+  return WORKING[kind] ?? "Researching…";
+}
+
+function outcome(facts: Facts, { status, reason, summary, document }: Finished): Line[] {
+  // The brief's notice gives way to the ending below, which also says what this message leaves out.
+  const stands = (notice: string): boolean => status !== "needs_review" || notice !== facts.reviewNotice;
+  const said = summary ? summaryLines({ ...summary, notices: summary.notices.filter(stands) }) : [];
+  if (status === "stopped") {
+    const answer = last(facts, "answer")?.summary;
+    return [...(answer ? summaryLines(answer) : []), [reason ?? "Stopped."]];
+  }
+  if (status === "no_evidence" && (said.length > 0 || reason)) return reason ? [[reason]] : said;
+  if (status === "failed" && !last(facts, "started")) return [[`Not started. ${reason ?? ""}`]];
+  const withoutBrief = status === "needs_review" && !document;
+  const verdict = withoutBrief ? "Sentences that could not be confirmed were left out." : OUTCOMES[status];
+  const ending = [verdict, summary?.notices.includes(reason ?? "") ? null : reason].filter(Boolean).join(" ");
+  if (!ending) return said.length > 0 || facts.run.request.kind === "export" ? said : [["Done."]];
+  return [...said, [said.length > 0 ? { italic: ending } : ending]];
+}
+
+/** A follow-up stays one message unless it has to ask something or research further. */
+function progress({ id }: Delivery, { run, events }: Facts): Reply[] {
+  const searched = events.some(({ type }) => type === "search" || type === "read");
+  const all = Array.from(progressOf(events, id, run.asker.userId), ([key, message]) => ({ key, message }));
+  if (run.request.kind !== "followup") return all;
+  return all.filter(({ key }) => key.startsWith("prompt") || (searched && key.startsWith("round")));
+}
+
+/** The checks and the totals are the brief's caption, so that it waits behind no post of theirs. */
+function handover(facts: Facts, finished: Finished): Reply[] {
+  const checked = checks(facts);
+  const totals = joined([describeTotals(finished), traceLinks(facts)]);
+  const message = { lines: checked ? [[checked], totals] : [totals] };
+  if (!finished.document) return [{ key: "totals", message, ...(facts.traceUrl ? {} : { format: "trace" }) }];
+  return [
+    { key: "document", message, format: finished.document },
+    ...listFiles(facts),
+    ...(facts.traceUrl ? [] : [file("trace")]),
+  ];
+}
+
+function listFiles({ run }: Facts): Reply[] {
+  return run.request.kind === "prospects" ? [file("csv"), file("json")] : [];
+}
+
+function file(format: Format): Reply {
+  return { key: format, format, ...saying(CAPTIONS[format] ?? "The brief") };
+}
+
+function checks(facts: Facts): string | null {
+  const checked = last(facts, "checked");
+  return checked ? describe(checked) : null;
+}
+
+function traceLinks(facts: Facts): Line | null {
+  const atOpenai = last(facts, "started")?.openaiTraceUrl;
+  const links = joined([
+    facts.traceUrl ? { link: facts.traceUrl, label: "Trace" } : null,
+    atOpenai ? { link: atOpenai, label: "Trace at OpenAI" } : null,
+  ]);
+  return links.length > 0 ? links : null;
+}
+
+/** A brief that fell back on quotations was not written by the model that the run began with. */
+function aiNotice(facts: Facts): string | null {
+  const summary = last(facts, "finished")?.summary ?? last(facts, "answer")?.summary;
+  const written = [...(summary?.answer ?? []), ...(summary?.findings ?? [])].some((line) => !line.quoted);
+  return written && last(facts, "started")?.model ? AI_NOTICE : null;
+}
+
+function last<Type extends RunEvent["type"]>({ events }: Facts, type: Type): EventOf<Type> | undefined {
+  return events.findLast((event): event is EventOf<Type> & LoggedEvent => event.type === type);
+}

@@ -1,0 +1,198 @@
+import { canonical } from "../../evidence/address.ts";
+import { fileAddress, isWebAddress, shortName, type Document } from "../../evidence/document.ts";
+import type { Hit, Reading } from "../../sources/types.ts";
+import { all } from "../../support/async.ts";
+import { clip } from "../../support/text.ts";
+import type { EventOf } from "../schema/events.ts";
+import type { Inquiry } from "../runtime/context.ts";
+import { inTime, orElse, paid, timed } from "../runtime/paid-step.ts";
+import { admits, passes } from "./search.ts";
+
+/** A search's hit, or a bare address from the asker, a page or a hosted agent. */
+export type Candidate = Hit | { url: string };
+
+export interface Read {
+  /** Unique in the run. */
+  name: string;
+  round: number;
+  /** Best first. */
+  candidates: readonly Candidate[];
+  /** How many good pages are enough. */
+  want: number;
+  /** Wait for every page, and hold them to the host's lists of sites alone: the asker named them. */
+  named?: boolean;
+}
+
+interface Batch {
+  documents: Document[];
+  tried: string[];
+  /** Hits that turned our fetch away, which a paid scrape may get. Other addresses may be private, and stay here. */
+  blocked: string[];
+  /** The limit that cut the batch short. */
+  shortfall: string | null;
+}
+
+/** One page more than wanted is opened at once, so that one that hangs holds nobody up. */
+const SPARE_PAGES = 1;
+/** How many further candidates may stand in for pages that fail. */
+const REPLACEMENTS = 4;
+/** With enough pages in hand, the rest get this long to arrive. */
+const GRACE_MS = 250;
+/** With some pages in hand, the others get this long. Until then the best hit is waited for in any case. */
+const PATIENCE_MS = 3000;
+/** An event's key is indexed, and PostgreSQL refuses a long one. */
+const MAX_KEY_CHARS = 600;
+const SCRAPES_PER_BATCH = 2;
+const MOST_PER_SCRAPE_USD = 0.002;
+
+/** Reads the best candidates that are new to the run. The caller adds the documents to the ledger. */
+export async function read(inquiry: Inquiry, task: Read): Promise<Document[]> {
+  // One step for the batch: which pages arrive in time differs from try to try, and a replay must see the same ones.
+  const batch = await inquiry.journal.step(task.name, () =>
+    inTime(inquiry, "gathering", (signal) => readBatch(inquiry, task, signal)),
+  );
+  for (const url of batch.tried) inquiry.tried.add(canonical(url));
+  if (batch.shortfall) inquiry.shortfalls.add(batch.shortfall);
+  // The asker can mend a document of their own, and has no use for the gaps in every report on the web.
+  for (const document of batch.documents) if (task.named || !isWebAddress(document.url)) noteUnread(inquiry, document);
+  const toScrape = batch.blocked.slice(0, Math.max(0, Math.min(SCRAPES_PER_BATCH, task.want - batch.documents.length)));
+  const scraped = await all(
+    toScrape.map((url, index) => scrape(inquiry, `${task.name}: scrape ${index + 1}`, task.round, url)),
+  );
+  return [...batch.documents, ...scraped.flat()];
+}
+
+/** Reads the asker's attachments. One that cannot be read is reported, and the run goes on. */
+export async function readUploads(inquiry: Inquiry, round: number): Promise<Document[]> {
+  const { journal, reader } = inquiry;
+  const outcomes = inquiry.uploads.map(async (file, index) => {
+    const name = `file ${index + 1}`;
+    const { value, failure, startedAt, ms } = await journal.step(name, () =>
+      timed(() => reader.file(file, journal.signal)),
+    );
+    const reading = value && { document: value, costUsd: 0, cached: false };
+    await journal.emit(
+      name,
+      readEvent(round, fileAddress(file.name), reading, { startedAt, ms, error: failure?.message ?? null }),
+    );
+    if (failure) inquiry.notices.add(`${file.name} was not used: ${failure.message}`);
+    if (value) noteUnread(inquiry, value);
+    return value ?? [];
+  });
+  return (await all(outcomes)).flat();
+}
+
+function noteUnread({ notices }: Inquiry, { url, unread }: Document): void {
+  if (unread) notices.add(`${shortName(url)} was read in part: ${unread}.`);
+}
+
+async function readBatch(
+  inquiry: Inquiry,
+  { name, round, candidates, want, named = false }: Read,
+  limit: AbortSignal,
+): Promise<Batch> {
+  const { journal, budget, ledger, tried } = inquiry;
+  const waiting = candidates
+    .filter(({ url }) => !tried.has(canonical(url)) && !ledger.has(url))
+    .slice(0, want + SPARE_PAGES + REPLACEMENTS);
+  const batch: Batch = { documents: [], tried: [], blocked: [], shortfall: null };
+  const arrived = new Map<Candidate, Document>();
+  const order = [...waiting];
+  const pace = pacer(limit);
+  let bestPending = true;
+
+  async function readOne(candidate: Candidate): Promise<void> {
+    const { url } = candidate;
+    const document = isHit(candidate) ? candidate.document : null;
+    const fresh = inquiry.request.kind === "watch";
+    const startedAt = Date.now();
+    const { value, failure } = await timed(async () =>
+      document
+        ? { document, costUsd: 0, cached: false }
+        : inquiry.reader.page(url, { signal: limit, download: pace.signal, fresh }),
+    ).catch((error: unknown) => {
+      if (!pace.signal.aborted) throw error;
+      return { value: null, failure: null };
+    });
+    journal.signal.throwIfAborted();
+    let error = value ? null : pace.signal.aborted ? "too slow, left out" : (failure?.message ?? null);
+    // The address after redirects, and the page's own date, are only known now.
+    if (value && !(named ? passes(inquiry.terms, value.document.url) : admits(inquiry, value.document)))
+      error = "outside the sites or dates asked for, left out";
+    else if (value) arrived.set(candidate, value.document);
+    else if (isHit(candidate) && !pace.signal.aborted && failure?.code !== "refused") batch.blocked.push(url);
+
+    if (candidate === order[0]) bestPending = false;
+    if (!named && arrived.size > 0) pace.endIn(arrived.size >= want && !bestPending ? GRACE_MS : PATIENCE_MS);
+    await journal.emit(
+      `${name}: ${clip(url, MAX_KEY_CHARS)}`,
+      readEvent(round, url, value, { startedAt, ms: Date.now() - startedAt, error }),
+    );
+  }
+
+  async function lane(spare: boolean): Promise<void> {
+    for (let next = waiting.shift(); next && !pace.signal.aborted; next = waiting.shift()) {
+      if (!budget.takePage()) {
+        if (!spare) batch.shortfall = budget.reached("pages");
+        return;
+      }
+      batch.tried.push(next.url);
+      await readOne(next);
+      if (arrived.has(next) || arrived.size >= want) return;
+    }
+  }
+
+  await all(Array.from({ length: want + SPARE_PAGES }, (_, index) => lane(index >= want))).finally(pace.end);
+  if (limit.aborted) batch.shortfall = budget.reached("seconds");
+  return { ...batch, documents: order.flatMap((candidate) => arrived.get(candidate) ?? []) };
+}
+
+function isHit(candidate: Candidate): candidate is Hit {
+  return "snippet" in candidate;
+}
+
+/** A signal that aborts with `limit`, or at the earliest of the times given to `endIn`. */
+function pacer(limit: AbortSignal): { signal: AbortSignal; endIn: (ms: number) => void; end: () => void } {
+  const controller = new AbortController();
+  const timers: NodeJS.Timeout[] = [];
+  const end = (): void => {
+    controller.abort();
+    for (const timer of timers) clearTimeout(timer);
+  };
+  limit.addEventListener("abort", end);
+  return { signal: controller.signal, endIn: (ms) => void timers.push(setTimeout(end, ms)), end };
+}
+
+async function scrape(inquiry: Inquiry, name: string, round: number, url: string): Promise<Document[]> {
+  const provider = inquiry.providers.find((candidate) => candidate.scrape !== undefined);
+  const send = provider?.scrape?.bind(provider);
+  if (!provider || !send) return [];
+  const scraping = paid(inquiry, {
+    name,
+    service: `${provider.name} scrape`,
+    phase: "gathering",
+    charge: { usd: MOST_PER_SCRAPE_USD, tokens: 0 },
+    send: (signal) => send(url, { signal, fresh: inquiry.request.kind === "watch" }),
+    event: (reading, call) => readEvent(round, url, reading, call),
+  });
+  const reading = await orElse(inquiry, scraping, () => null);
+  return reading && admits(inquiry, reading.document) ? [reading.document] : [];
+}
+
+function readEvent(
+  round: number,
+  url: string,
+  reading: Reading | null,
+  call: { startedAt: number; ms: number; error: string | null },
+): EventOf<"read"> {
+  return {
+    type: "read",
+    round,
+    url,
+    title: reading?.document.title ?? null,
+    published: reading?.document.published ?? null,
+    cached: reading?.cached ?? false,
+    costUsd: reading ? reading.costUsd : 0,
+    ...call,
+  };
+}

@@ -1,0 +1,128 @@
+import { canonical, onSite } from "../../evidence/address.ts";
+import { isWebAddress } from "../../evidence/document.ts";
+import { rankHits } from "../../evidence/source-quality.ts";
+import { keywords } from "../../evidence/index-terms.ts";
+import type { Hit, SearchOptions, SearchProvider, SearchResult } from "../../sources/types.ts";
+import { all } from "../../support/async.ts";
+import { FootnoteError } from "../../support/errors.ts";
+import { clip } from "../../support/text.ts";
+import type { Inquiry, Terms } from "../runtime/context.ts";
+import { orElse, paid } from "../runtime/paid-step.ts";
+
+export interface Search {
+  /** Unique in the run. */
+  name: string;
+  round: number;
+  queries: readonly string[];
+  /** Put the whole question to the providers that can answer it, in place of the queries unless that brings no page. */
+  answer?: boolean;
+  /** Have the providers that can bring each page's text along. */
+  withText?: boolean;
+}
+
+type Found = Pick<SearchResult, "hits" | "lead">;
+
+const HITS_PER_SEARCH = 8;
+export const LEAD_CHARS = 1200;
+/** What the budget sets aside for a search of a paid provider: hosted web search, the dearest, with its tokens. */
+const MOST_PER_SEARCH_USD = { openai: 0.04, olostep: 0.01, tavily: 0.008, searxng: 0, wikipedia: 0, documents: 0 };
+
+/** Every query at every provider, at once. The hits come best first, with each list's best ahead of any list's second. */
+export async function search(
+  inquiry: Inquiry,
+  { name, round, queries, answer = false, withText = false }: Search,
+): Promise<Hit[]> {
+  const short = [...new Set(queries.map((query) => keywords(query)).filter(Boolean))];
+  // An answer cannot be kept to certain sites.
+  const mayAsk = answer && inquiry.request.sites.length + inquiry.terms.sites.length === 0;
+  const searchAt = async (provider: SearchProvider): Promise<Found[]> => {
+    const once = (query: string, step: string | number, asking: boolean): Promise<Found> =>
+      searchOnce(inquiry, provider, { name: `${name}: ${provider.name} ${step}`, round, query, asking, withText });
+    const asked = mayAsk && provider.answer ? [await once(inquiry.question, "answer", true)] : [];
+    if (asked[0]?.hits.length) return asked;
+    return [...asked, ...(await all(short.map((query, index) => once(query, index + 1, false))))];
+  };
+  const results = (await all(inquiry.providers.map(searchAt))).flat();
+  inquiry.leads.push(...results.flatMap(({ lead }) => (lead ? [clip(lead, LEAD_CHARS)] : [])));
+
+  const merged = new Map<string, Hit>();
+  for (let place = 0; place < HITS_PER_SEARCH; place += 1) {
+    for (const hit of results.flatMap(({ hits }) => hits[place] ?? [])) {
+      if (!merged.has(canonical(hit.url))) merged.set(canonical(hit.url), hit);
+    }
+  }
+  return [...merged.values()];
+}
+
+/** Whether the run's and the installation's lists, and `--since`, let a source in. The asker's own files always pass. */
+export function admits(
+  { request, terms }: Inquiry,
+  { url, published }: { url: string; published: string | null },
+): boolean {
+  if (!isWebAddress(url)) return url.startsWith("file:");
+  return passes(request, url) && passes(terms, url) && !(request.since && published && published < request.since);
+}
+
+export function passes({ sites, exclude }: Pick<Terms, "sites" | "exclude">, url: string): boolean {
+  const listed = (hosts: readonly string[]): boolean => hosts.some((host) => onSite(url, host));
+  return !listed(exclude) && (sites.length === 0 || listed(sites));
+}
+
+async function searchOnce(
+  inquiry: Inquiry,
+  provider: SearchProvider,
+  {
+    name,
+    round,
+    query,
+    asking,
+    withText,
+  }: { name: string; round: number; query: string; asking: boolean; withText: boolean },
+): Promise<Found> {
+  const { request, terms, today, timeSensitive } = inquiry;
+  const options: Omit<SearchOptions, "signal"> = {
+    limit: HITS_PER_SEARCH,
+    sites: request.sites.length > 0 ? request.sites : terms.sites,
+    exclude: [...request.exclude, ...terms.exclude],
+    since: request.since,
+    language: inquiry.language,
+    withText,
+    fresh: request.kind === "watch",
+  };
+  const searching = paid(inquiry, {
+    name,
+    service: asking ? `${provider.name} answers` : provider.name,
+    phase: "gathering",
+    charge: { usd: MOST_PER_SEARCH_USD[provider.name], tokens: 0 },
+    send: (signal) =>
+      asking && provider.answer
+        ? provider.answer(query, { ...options, signal })
+        : provider.search(query, { ...options, signal }),
+    event: (result, call) => ({
+      type: "search",
+      round,
+      provider: provider.name,
+      query,
+      hits: result?.hits.map(({ url, title }) => ({ url, title })) ?? [],
+      cached: result?.cached ?? false,
+      costUsd: result ? result.costUsd : 0,
+      ...call,
+    }),
+  });
+  const outliving = searching.catch((error: unknown) => Promise.reject(asOutage(inquiry, provider, error)));
+  const { hits, lead } = await orElse(inquiry, outliving, () => ({ hits: [], lead: null }));
+  // Only the documents provider may speak of files: on the web, such an address is somebody else's invention.
+  const usable = hits.filter((hit) => (provider.name === "documents" || isWebAddress(hit.url)) && admits(inquiry, hit));
+  return { hits: rankHits(usable, query, { preferSites: terms.preferSites, today, timeSensitive }), lead };
+}
+
+/** A key that has worked in this run has run out of credit or been revoked. That must not cost what it has paid for. */
+function asOutage({ journal, down }: Inquiry, { name }: SearchProvider, error: unknown): unknown {
+  if (!(error instanceof FootnoteError) || error.code !== "key_rejected") return error;
+  const worked = journal.events.some(
+    (event) => event.type === "search" && event.provider === name && !event.error && !event.cached,
+  );
+  if (!worked) return error;
+  down.set(name, error.message);
+  return new FootnoteError("unavailable", error.message);
+}

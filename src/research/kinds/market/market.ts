@@ -1,0 +1,109 @@
+import type { Document } from "../../../evidence/document.ts";
+import { keywords } from "../../../evidence/index-terms.ts";
+import { all, limiter } from "../../../support/async.ts";
+import { sendSearcher } from "../../agents/searcher.ts";
+import { frame, searchesOf } from "../../agents/specialist.ts";
+import type { Findings } from "../../write/assemble.ts";
+import type { Block, Claim } from "../../schema/brief.ts";
+import { agreePlan } from "../../runtime/ask-user.ts";
+import { merge } from "../../write/draft.ts";
+import { gather, gatherFromAsker, keep } from "../../gather/gather.ts";
+import { withHostedAgent } from "../../gather/hosted-agent.ts";
+import { beginRound, type Inquiry } from "../../runtime/context.ts";
+import { LEAD } from "../../write/templates.ts";
+import { write, type Commission } from "../../write/write.ts";
+import { withChart } from "./chart.ts";
+import { SPECIALISTS, type MarketSpecialist } from "./specialists.ts";
+
+interface Report {
+  specialist: MarketSpecialist;
+  queries: string[];
+  documents: Document[];
+}
+
+const FOR_INVESTORS = "The brief is a market briefing for an investor.";
+
+/** A briefing on a market: four specialists gather, and each one's section is written beside page one. */
+export async function briefOnMarket(inquiry: Inquiry): Promise<Findings> {
+  await frame(inquiry);
+  const subQuestions = SPECIALISTS.map(({ objective }) => objective);
+  await inquiry.journal.emit("plan: adopted", { type: "plan", subQuestions });
+  if (inquiry.request.depth === "deep") await agreePlan(inquiry, { subQuestions });
+
+  const reports = SPECIALISTS.map((specialist): Report => ({ specialist, queries: [], documents: [] }));
+  await withHostedAgent(inquiry, async () => {
+    const inTurn = limiter(inquiry.terms.specialists);
+    // Also after Stop, so that a brief can be made of what was read.
+    const keepAll = (): void =>
+      keep(
+        inquiry,
+        reports.map(({ documents }) => documents),
+      );
+    await all(reports.map((report) => inTurn(() => send(inquiry, report)))).finally(keepAll);
+  });
+  inquiry.angles.push(...reports.flatMap(({ queries }) => queries));
+
+  const lead = { ...LEAD, remit: `${FOR_INVESTORS} ${LEAD.remit}` };
+  const findings = await write(inquiry, [lead, ...reports.map((report) => commission(inquiry, report))]);
+  if (findings.mode === "quotes") return findings;
+
+  const { labels, sections } = findings;
+  for (const { key } of SPECIALISTS) {
+    if (!sections.some((section) => section.key === key)) inquiry.notices.add(`${labels[key]}: ${labels.unknown}.`);
+  }
+  return withChart(inquiry, arranged(findings));
+}
+
+/** Fills in the specialist's report as it goes. */
+async function send(inquiry: Inquiry, { specialist, queries, documents }: Report): Promise<void> {
+  const { key: name, title, objective, guidance, limits, followsNames } = specialist;
+  const { depth } = inquiry.request;
+  const round = await beginRound(inquiry, title);
+  if (specialist === SPECIALISTS[0]) documents.push(...(await gatherFromAsker(inquiry, round)));
+  queries.push(...(await searchesOf(inquiry, name, specialist)));
+  documents.push(...(await gather(inquiry, { name, round, queries, want: limits.pages })));
+  if (depth === "deep" || (depth === "standard" && followsNames)) {
+    // The subject comes first, because a model that calls no tool has its objective searched as it stands.
+    const subject = keywords(inquiry.question, 100);
+    const errand = { name: `${name}: searcher`, round, objective: `${subject}: ${objective} ${guidance}` };
+    documents.push(...(await sendSearcher(inquiry, { ...errand, readSoFar: documents })).documents);
+  }
+}
+
+/** A section draws on the whole ledger, since a page that one specialist has read is not opened again by another. */
+function commission({ ledger, today }: Inquiry, { specialist, queries }: Report): Commission {
+  const { key, objective, remit } = specialist;
+  return {
+    name: key,
+    remit: `${FOR_INVESTORS} You write one section of it, in up to 300 words; others write the rest. Any figure that its source estimates or forecasts is an "estimate". End with at most one "hypothesis" that an investor should test.`,
+    sections: { [key]: { form: "free", most: 3, remit } },
+    passages: (maxChars) => ledger.rank([...queries, objective], { maxChars, today, timeSensitive: true }),
+  };
+}
+
+/** In each specialist's section, the facts, then the estimates, then the hypotheses. An empty cell says "unknown". */
+function arranged(findings: Findings): Findings {
+  const claims = findings.claims.map((claim) => ({
+    ...claim,
+    cells: claim.cells?.map((cell) => cell || findings.labels.unknown) ?? null,
+  }));
+  const sections = findings.sections.map(({ key, blocks }) => ({
+    key,
+    blocks: key in LEAD.sections ? blocks : byKind(blocks, claims),
+  }));
+  return { ...findings, ...merge({ ...findings, sections, claims }) };
+}
+
+function byKind(blocks: readonly Block[], claims: readonly Claim[]): Block[] {
+  const lists = (["estimate", "hypothesis"] as const).map((kind) => ({
+    type: "list" as const,
+    claimIds: blocks
+      .flatMap((block) => (block.type === "paragraph" || block.type === "list" ? block.claimIds : []))
+      .filter((id) => claims.some((claim) => claim.id === id && claim.kind === kind)),
+  }));
+  const moved = new Set(lists.flatMap(({ claimIds }) => claimIds));
+  const rest = blocks.map((block) =>
+    block.type === "chart" ? block : { ...block, claimIds: block.claimIds.filter((id) => !moved.has(id)) },
+  );
+  return [...rest, ...lists];
+}

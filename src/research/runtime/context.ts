@@ -1,0 +1,84 @@
+import type { Document } from "../../evidence/document.ts";
+import { Ledger } from "../../evidence/ledger.ts";
+import type { Models, Role } from "../../models/types.ts";
+import type { HostedAgent } from "../../sources/hosted/types.ts";
+import type { NamedBytes, Reader, SearchProvider } from "../../sources/types.ts";
+import type { Brief, Judgment } from "../schema/brief.ts";
+import type { Budget, Limits } from "./budget.ts";
+import type { Meaning } from "../schema/events.ts";
+import type { Journal } from "./steps.ts";
+import type { Request } from "../schema/request.ts";
+
+/** The host's choices. A run stores them when it starts and keeps them, whatever the settings say later. */
+export interface Terms {
+  /** Null in quotes mode. */
+  models: Record<Role, string> | null;
+  limits: Limits;
+  /** How much passage text one prompt holds. */
+  evidenceChars: number;
+  sites: readonly string[];
+  exclude: readonly string[];
+  preferSites: readonly string[];
+  /** How long a question to the asker waits for its answer. */
+  promptWaitMs: number;
+  specialists: number;
+  hostedAgentMaxUsd: number;
+}
+
+/** What a run is given. */
+export interface Assignment {
+  runId: string;
+  request: Request;
+  /** `YYYY-MM-DD`. */
+  today: string;
+  terms: Terms;
+  uploads: readonly NamedBytes[];
+  /** What the run that this one continues found. It has no brief if it was stopped. */
+  parent: { question: string; meaning: Meaning | null; brief: Brief | null; documents: readonly Document[] } | null;
+
+  journal: Journal;
+  /** Empty at first. It is the caller's, who keeps what is in it even when the run is stopped. */
+  ledger: Ledger;
+  models: Models | null;
+  providers: readonly SearchProvider[];
+  reader: Reader;
+  hostedAgent: HostedAgent | null;
+}
+
+/** A run under way: its assignment, and what it has learnt about itself. */
+export interface Inquiry extends Assignment {
+  budget: Budget;
+  /** The question as it is researched: able to stand alone, and with the asker's clarification. */
+  question: string;
+  /** The meaning that an ambiguous question was given, when the asker did not choose one. */
+  assumption: string | null;
+  /** Sub-questions and gaps. Passages are ranked for these as well as for the question. */
+  angles: string[];
+  /** What providers and hosted agents said. It steers the search and is never cited. */
+  leads: string[];
+  language: string | null;
+  timeSensitive: boolean;
+  judgments: Judgment[];
+  rounds: number;
+  /** Addresses that were tried, whether or not they could be read. */
+  tried: Set<string>;
+  /** Services that stayed down through their retries, with the reason. They are not waited for again. */
+  down: Map<string, string>;
+  /** What the reader should know. */
+  notices: Set<string>;
+  /** Why the brief is less than it would have been. Any of these makes it `partial`. */
+  shortfalls: Set<string>;
+}
+
+/** A ledger for one branch's own reading, with ids that mean nothing outside it. */
+export function scratchLedger({ terms }: Pick<Inquiry, "terms">, documents: readonly Document[] = []): Ledger {
+  const ledger = new Ledger({ preferSites: terms.preferSites });
+  for (const document of documents) ledger.add(document);
+  return ledger;
+}
+
+export async function beginRound(inquiry: Inquiry, purpose: string): Promise<number> {
+  const round = (inquiry.rounds += 1);
+  await inquiry.journal.emit(`round ${round}`, { type: "round", round, purpose });
+  return round;
+}

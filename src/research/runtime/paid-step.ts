@@ -1,0 +1,142 @@
+import { sleep } from "../../support/async.ts";
+import { FootnoteError, type ErrorCode } from "../../support/errors.ts";
+import type { Charge, Phase } from "./budget.ts";
+import type { RunEvent } from "../schema/events.ts";
+import type { Inquiry } from "./context.ts";
+
+export interface Outcome<T> {
+  value: T | null;
+  failure: { code: ErrorCode; message: string } | null;
+  startedAt: number;
+  ms: number;
+}
+
+export interface PaidCall<T> {
+  /** Unique in the run. */
+  name: string;
+  /** Who is being called, so that one outage is waited out only once. */
+  service: string;
+  phase: Phase;
+  charge: Charge;
+  send(signal: AbortSignal): Promise<T>;
+  /** The call's entry in the log, which is also what the budget counts. */
+  event(value: T | null, call: { startedAt: number; ms: number; error: string | null }): RunEvent;
+}
+
+export const BACKOFF_MS = [300, 1000, 3000];
+/** A service that asks for a longer pause than this is treated as down. */
+const LONGEST_PAUSE_MS = 30_000;
+
+/**
+ * The one way to spend money. The call is checked against the budget, made in a step of its own, and logged. Once it
+ * has finished it is never made again; if its outcome is lost, it is repeated once and the log says so.
+ * Rejects with a `FootnoteError`, whose code is `refused` at a limit.
+ */
+export async function paid<T>(inquiry: Inquiry, call: PaidCall<T>): Promise<T> {
+  const { journal, budget } = inquiry;
+  let release: (() => void) | undefined;
+  try {
+    const { sent, value, failure, startedAt, ms } = await journal.step(call.name, async () => {
+      for (let wait; (wait = budget.crowding(call.phase, call.charge));) await wait;
+      const obstacle = obstacleTo(inquiry, call);
+      if (obstacle) return { sent: false, ...(await timed<T>(() => Promise.reject(obstacle))) };
+      release = budget.hold(call.charge);
+      const sending = (): Promise<T> => inTime(inquiry, call.phase, (signal) => sendWithRetries(inquiry, call, signal));
+      return { sent: true, ...(await timed(sending)) };
+    });
+    if (sent) await journal.emit(call.name, call.event(value, { startedAt, ms, error: failure?.message ?? null }));
+    if (!failure) return value as T;
+    if (failure.code === "unavailable") inquiry.down.set(call.service, failure.message);
+    throw new FootnoteError(failure.code, failure.message);
+  } finally {
+    release?.();
+  }
+}
+
+/** Turns an expected failure into a value that a step can store. Anything else, such as a stop, goes on up. */
+export async function timed<T>(work: () => Promise<T>): Promise<Outcome<T>> {
+  const startedAt = Date.now();
+  try {
+    return { value: await work(), failure: null, startedAt, ms: Date.now() - startedAt };
+  } catch (error) {
+    if (!(error instanceof FootnoteError)) throw error;
+    return {
+      value: null,
+      failure: { code: error.code, message: error.message },
+      startedAt,
+      ms: Date.now() - startedAt,
+    };
+  }
+}
+
+/** Runs `work` with a signal that aborts on a stop and at the phase's time limit, which is a `refused` failure. */
+export async function inTime<T>(
+  { journal, budget }: Inquiry,
+  phase: Phase,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const ending = new AbortController();
+  const abort = (): void => ending.abort();
+  const timer = setTimeout(abort, Math.min(budget.msLeft(phase), 2 ** 31 - 1));
+  journal.signal.addEventListener("abort", abort);
+  try {
+    journal.signal.throwIfAborted();
+    return await work(ending.signal);
+  } catch (error) {
+    journal.signal.throwIfAborted();
+    throw ending.signal.aborted ? new FootnoteError("refused", budget.reached("seconds")) : error;
+  } finally {
+    clearTimeout(timer);
+    journal.signal.removeEventListener("abort", abort);
+  }
+}
+
+/**
+ * Gives the fallback's value for a failure that the run can outlive, and notes a limit as a shortfall. A wrong key or
+ * setting is not such a failure: carrying on would hide it from the host.
+ */
+export async function orElse<T, F>(
+  inquiry: Inquiry,
+  work: Promise<T>,
+  fallback: (failure: FootnoteError) => F,
+): Promise<T | F> {
+  try {
+    return await work;
+  } catch (error) {
+    if (!(error instanceof FootnoteError) || error.code === "key_rejected" || error.code === "invalid") throw error;
+    if (error.code === "refused") inquiry.shortfalls.add(error.message);
+    return fallback(error);
+  }
+}
+
+function obstacleTo<T>({ down, budget }: Inquiry, { service, phase, charge }: PaidCall<T>): FootnoteError | null {
+  const [outage, refusal] = [down.get(service), budget.refusal(phase, charge)];
+  if (outage) return new FootnoteError("unavailable", outage);
+  return refusal ? new FootnoteError("refused", refusal) : null;
+}
+
+async function sendWithRetries<T>({ journal }: Inquiry, call: PaidCall<T>, signal: AbortSignal): Promise<T> {
+  let lost = new FootnoteError("reply_lost", "The call was interrupted twice, and is not paid for a third time.");
+  const backoffs = [...BACKOFF_MS];
+  for (;;) {
+    const attempt = await journal.beginAttempt(call.name);
+    if (attempt > 2) throw lost;
+    if (attempt === 2)
+      await journal.emit(`${call.name} repeated`, { type: "repeated", call: call.name, atMost: call.charge });
+    try {
+      return await call.send(signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof FootnoteError)) throw error;
+      if (error.code === "reply_lost") {
+        lost = error;
+        continue;
+      }
+      const backoffMs = backoffs.shift();
+      if (error.code !== "unavailable" || backoffMs === undefined || (error.retryAfterMs ?? 0) > LONGEST_PAUSE_MS)
+        throw error;
+      await journal.retractAttempt(call.name);
+      await sleep(Math.max(backoffMs, error.retryAfterMs ?? 0), signal);
+    }
+  }
+}

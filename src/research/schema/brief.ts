@@ -1,0 +1,144 @@
+import { z } from "zod";
+import { Passage, Source } from "../../evidence/document.ts";
+import { Labels } from "./labels.ts";
+import { DEPTHS, KINDS } from "./request.ts";
+
+export const FORMAT_VERSION = 1;
+
+const CLAIM_KINDS = [
+  "fact",
+  /** Worked out from cited figures, and recomputed in code. */
+  "calculation",
+  /** A figure that its own source gives as an estimate or a forecast. */
+  "estimate",
+  /** Two or more cited sources disagree. */
+  "conflict",
+  /** The analyst's own conclusion from the cited passages. It brings no new figure. */
+  "inference",
+  /** An inference that is offered for testing, such as a prospect's likely need. */
+  "hypothesis",
+  /** A remark on the evidence itself, such as a gap. The one kind that needs no citation. */
+  "note",
+  /** A passage's own words. */
+  "quote",
+] as const;
+
+/** One sentence or one table row: the unit that is cited and checked. Its text is plain, never markup. */
+export const Claim = z.object({
+  id: z.string(),
+  text: z.string(),
+  kind: z.enum(CLAIM_KINDS),
+  passageIds: z.array(z.string()),
+  /** For a row of a table or a timeline; `text` then holds the same content on one line. */
+  cells: z.array(z.string()).nullable(),
+  /** For a calculation, its arithmetic, such as `(48 - 40) / 40 * 100`. */
+  formula: z.string().nullable(),
+  /** `unchecked` passed the checks in code, but the checker gave no verdict on it. */
+  verdict: z.enum(["supported", "unsupported", "unchecked"]),
+  problems: z.array(z.string()),
+  /** The wording that failed its first check, when this claim was rewritten. */
+  revisedFrom: z.string().nullable(),
+});
+export type Claim = z.infer<typeof Claim>;
+
+export const Block = z.discriminatedUnion("type", [
+  /** A timeline's claims have two cells: when, and what happened. */
+  z.object({ type: z.enum(["paragraph", "list", "timeline"]), claimIds: z.array(z.string()) }),
+  z.object({ type: z.literal("table"), columns: z.array(z.string()), claimIds: z.array(z.string()) }),
+  /** Each point's figure is stated by a supported claim. */
+  z.object({
+    type: z.literal("chart"),
+    title: z.string(),
+    unit: z.string(),
+    points: z.array(z.object({ label: z.string(), value: z.number(), claimId: z.string() })),
+  }),
+]);
+export type Block = z.infer<typeof Block>;
+
+/** In the order of the page. Each is also the key of its heading in the labels. */
+export const SECTION_KEYS = [
+  "summary",
+  "added",
+  "changed",
+  "gone",
+  "findings",
+  "context",
+  "structure",
+  "competitors",
+  "pricing",
+  "regulation",
+  "evidence",
+  "analysis",
+  "implications",
+  "notes",
+] as const;
+export type SectionKey = (typeof SECTION_KEYS)[number];
+
+export const Section = z.object({ key: z.enum(SECTION_KEYS), blocks: z.array(Block) });
+export type Section = z.infer<typeof Section>;
+
+export const Prospect = z.object({
+  company: z.string(),
+  /** Null when no page that was read gives it. */
+  website: z.string().nullable(),
+  fitClaimIds: z.array(z.string()),
+  needClaimIds: z.array(z.string()),
+  people: z.array(z.object({ name: z.string(), role: z.string(), claimId: z.string() })),
+});
+export type Prospect = z.infer<typeof Prospect>;
+
+export const Judgment = z.object({
+  score: z.number(),
+  goodEnough: z.boolean(),
+  reason: z.string(),
+  missing: z.array(z.string()),
+  queries: z.array(z.string()),
+});
+export type Judgment = z.infer<typeof Judgment>;
+
+export const Usage = z.object({
+  modelCalls: z.number(),
+  inputTokens: z.number(),
+  outputTokens: z.number(),
+  /** Null when any paid call had no known price. */
+  costUsd: z.number().nullable(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+/** Those of a run that wrote something. */
+export const WRITTEN_STATUSES = ["complete", "needs_review", "partial"] as const;
+export const BRIEF_STATUSES = [...WRITTEN_STATUSES, "no_evidence"] as const;
+
+/** What a run found. This is `report.json`, and all that a renderer is given. */
+export const Brief = z.object({
+  formatVersion: z.literal(FORMAT_VERSION),
+  runId: z.string(),
+  question: z.string(),
+  kind: z.enum(KINDS),
+  depth: z.enum(DEPTHS),
+  mode: z.enum(["model", "quotes"]),
+  status: z.enum(BRIEF_STATUSES),
+  /** The analyst's model; null in quotes mode. */
+  model: z.string().nullable(),
+  createdAt: z.string(),
+  /** A BCP 47 tag. */
+  language: z.string(),
+  labels: Labels,
+  /** What the reader must know first: that no model wrote it, why it is partial, what was assumed. */
+  notices: z.array(z.string()),
+  sections: z.array(Section),
+  /** Shown after the findings, in a `prospects` run. */
+  prospects: z.array(Prospect),
+  claims: z.array(Claim),
+  /** Only what the claims cite. */
+  passages: z.array(Passage),
+  /** Every source that was read, cited or not. */
+  sources: z.array(Source),
+  judgments: z.array(Judgment),
+  usage: Usage,
+});
+export type Brief = z.infer<typeof Brief>;
+
+export function claimIdsOf(block: Block): string[] {
+  return block.type === "chart" ? block.points.map((point) => point.claimId) : block.claimIds;
+}

@@ -1,0 +1,88 @@
+import { counted } from "../../support/text.ts";
+import { FORMAT_VERSION, type Brief, type Prospect } from "../schema/brief.ts";
+import { citedBy } from "./check.ts";
+import type { Draft } from "./draft.ts";
+import { usageOf, type EventOf } from "../schema/events.ts";
+import type { Inquiry } from "../runtime/context.ts";
+import type { Labels } from "../schema/labels.ts";
+
+/** What a kind of run comes back with. */
+export interface Findings extends Draft {
+  mode: Brief["mode"];
+  labels: Labels;
+  prospects?: Prospect[];
+  /** Evidence of an earlier run that these claims cite, under ids that this run's ledger does not use. */
+  borrowed?: Pick<Brief, "passages" | "sources">;
+}
+
+const NO_MODEL = "No model wrote this brief: it quotes the passages that best match the question.";
+
+export function assemble(inquiry: Inquiry, findings: Findings): Brief {
+  const { runId, request, ledger, terms, journal } = inquiry;
+  const { mode, labels, sections, claims, borrowed } = findings;
+  const status = statusOf(inquiry, findings);
+  const modelWrote = mode === "model";
+  return {
+    formatVersion: FORMAT_VERSION,
+    runId,
+    question: request.question,
+    kind: request.kind,
+    depth: request.depth,
+    // A run that found nothing to write from was still the model's run.
+    mode: claims.length === 0 && terms.models ? "model" : mode,
+    status,
+    model: modelWrote ? (terms.models?.analyst ?? null) : null,
+    createdAt: new Date().toISOString(),
+    language: modelWrote ? (inquiry.language ?? "en") : "en",
+    labels,
+    notices: [
+      ...(status === "no_evidence" ? [nothingFound(inquiry)] : modelWrote ? [] : [NO_MODEL]),
+      ...inquiry.shortfalls,
+      ...(inquiry.assumption ? [`${labels.assumed}: ${inquiry.assumption}`] : []),
+      ...inquiry.notices,
+      ...(claims.some(({ verdict }) => verdict !== "supported") ? [labels.review] : []),
+    ],
+    sections,
+    prospects: findings.prospects ?? [],
+    claims,
+    passages: [...citedBy(ledger, claims), ...(borrowed?.passages ?? [])],
+    sources: [...ledger.sources, ...(borrowed?.sources ?? [])],
+    judgments: inquiry.judgments,
+    usage: usageOf(journal.events),
+  };
+}
+
+export function tally({ claims, removed }: Draft): EventOf<"checked"> {
+  const count = (verdict: string, revised?: boolean): number =>
+    claims.filter(
+      (claim) => claim.verdict === verdict && (revised === undefined || revised === (claim.revisedFrom !== null)),
+    ).length;
+  return {
+    type: "checked",
+    held: count("supported", false),
+    corrected: count("supported", true),
+    removed,
+    unsupported: count("unsupported"),
+    unchecked: count("unchecked"),
+  };
+}
+
+function statusOf({ shortfalls }: Inquiry, { claims }: Findings): Brief["status"] {
+  const saysSomething = claims.some(({ kind, verdict }) => kind !== "note" || verdict === "unsupported");
+  if (!saysSomething) return "no_evidence";
+  if (shortfalls.size > 0) return "partial";
+  return claims.every(({ verdict }) => verdict === "supported") ? "complete" : "needs_review";
+}
+
+function nothingFound({ ledger, journal, providers }: Inquiry): string {
+  if (ledger.sources.length > 0) {
+    return `No answer was found in the ${counted(ledger.sources.length, "source")} read: try other words, or attach a document that has it.`;
+  }
+  const unread = journal.events.filter((event) => event.type === "read" && event.error);
+  const first = unread[0]?.type === "read" ? unread[0] : null;
+  if (!first && providers.length === 0)
+    return "No evidence was found, because there is nowhere to search: attach a document, or name a provider in FOOTNOTE_SEARCH.";
+  if (!first)
+    return "No evidence was found: the searches returned nothing. Try other words, or fewer limits on sites and dates.";
+  return `No evidence was found: ${counted(unread.length, "source")} turned up and none could be used (the first: ${first.error}).`;
+}

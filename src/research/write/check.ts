@@ -1,0 +1,193 @@
+import { createHash } from "node:crypto";
+import { shortName, type Passage } from "../../evidence/document.ts";
+import type { Ledger } from "../../evidence/ledger.ts";
+import { checkClaim } from "../../verify/check.ts";
+import { reviser } from "../agents/analyst.ts";
+import { checker } from "../agents/checker.ts";
+import { tidy } from "../agents/planner.ts";
+import { bestPassages, briefing, evidence, joined, tagged } from "../agents/prompt.ts";
+import type { Claim } from "../schema/brief.ts";
+import { consult } from "../runtime/call-agent.ts";
+import { toClaim, type Pending } from "./draft.ts";
+import type { Inquiry } from "../runtime/context.ts";
+import { orElse } from "../runtime/paid-step.ts";
+
+export interface Checks {
+  /** Unique in the run. */
+  name: string;
+  /** Sentences of an earlier brief that these are compared with. What they say may be repeated. */
+  earlier?: string;
+}
+
+/** Checks every claim, sends those that fail back to the analyst, and checks again. A claim that is withdrawn is left out. */
+export async function checkAndRevise(inquiry: Inquiry, checks: Checks, drafted: readonly Pending[]): Promise<Claim[]> {
+  let pending = await check(inquiry, checks, drafted);
+  for (let revision = 1; revision <= (inquiry.request.depth === "deep" ? 2 : 1); revision += 1) {
+    const failed = pending.filter(({ claim }) => claim.verdict === "unsupported");
+    if (failed.length === 0) break;
+    const again = { ...checks, name: `${checks.name}, revision ${revision}` };
+    const revised = await revise(inquiry, again, failed);
+    const rechecked = await check(
+      inquiry,
+      again,
+      [...revised.values()].filter((item) => item !== null),
+    );
+    pending = pending.flatMap((item) =>
+      revised.has(item) ? rechecked.filter(({ claim }) => claim.id === item.claim.id) : [item],
+    );
+  }
+  return pending.map(({ claim }) => claim);
+}
+
+/** Whether the checker accepts every one of these statements, which code has built from checked sentences. */
+export async function allHold(inquiry: Inquiry, name: string, claims: readonly Claim[]): Promise<boolean> {
+  return (await askChecker(inquiry, { name }, claims))?.size === 0;
+}
+
+/** Code first. Only what it passes is worth the checker's time. */
+async function check(inquiry: Inquiry, checks: Checks, pending: readonly Pending[]): Promise<Pending[]> {
+  const inCode = new Map(pending.map((item) => [item.claim, problemsInCode(inquiry, checks, item)]));
+  const passed = pending.map(({ claim }) => claim).filter((claim) => inCode.get(claim)?.length === 0);
+  const objections = await askChecker(inquiry, checks, passed);
+  return pending.map((item) => {
+    const problems = [...(inCode.get(item.claim) ?? []), ...(objections?.get(item.claim) ?? [])];
+    const verdict = problems.length > 0 ? "unsupported" : objections ? "supported" : "unchecked";
+    const passageIds = item.claim.passageIds.filter((id) => inquiry.ledger.passage(id));
+    return { ...item, claim: { ...item.claim, verdict, problems, passageIds } };
+  });
+}
+
+function problemsInCode(inquiry: Inquiry, { earlier = "" }: Checks, { claim, mayBeNote }: Pending): string[] {
+  const { ledger, request, today } = inquiry;
+  const isNote = claim.kind === "note" && mayBeNote;
+  const unknown = claim.passageIds.filter((id) => !ledger.passage(id));
+  if (unknown.length > 0) return [`It cites ${unknown.join(", ")}, and there is no such passage.`];
+  if (claim.passageIds.length === 0 && !isNote) return ["It cites no passage."];
+  if (claim.kind === "calculation" && !claim.formula) return ["It is a calculation without a formula."];
+
+  const cited = citedBy(ledger, [claim]);
+  const sources = isNote
+    ? ledger.sources
+    : ledger.sources.filter(({ id }) => cited.some(({ sourceId }) => sourceId === id));
+  const texts = [...cited.map(({ text }) => text), ...sources.map(({ title, url }) => `${title} (${shortName(url)})`)];
+  // A note may name whatever the evidence names or lacks, but it needs a citation for a figure like any other sentence.
+  if (isNote)
+    texts.push(
+      withoutFigures([
+        ...inquiry.angles,
+        ...bestPassages(inquiry, inquiry.terms.evidenceChars).map(({ text }) => text),
+      ]),
+    );
+  const dates = sources.flatMap(({ published }) => published ?? []);
+  // Any other sentence could pass off this year, or today, as the date of what it reports.
+  if (isNote || claim.kind === "calculation") dates.push(today);
+  return checkClaim(
+    { text: claim.text, formula: claim.formula, inference: claim.kind === "inference" || claim.kind === "hypothesis" },
+    // The question as it was asked: a figure that the planner added to it is an invention like any other.
+    {
+      sources: texts,
+      question: joined(request.question, earlier),
+      dates,
+    },
+  );
+}
+
+/** The reasons against each claim that fails; null when the checker gave no verdict that can be trusted. */
+async function askChecker(
+  inquiry: Inquiry,
+  { name, earlier }: Checks,
+  claims: readonly Claim[],
+): Promise<Map<Claim, string[]> | null> {
+  if (claims.length === 0) return new Map();
+  const prompt = joined(
+    `Today is ${inquiry.today}.`,
+    evidence(inquiry.ledger, citedBy(inquiry.ledger, claims)),
+    tagged("earlier-brief", earlier ? `The sentences may report what this said:\n${earlier}` : null),
+    tagged("sentences", claims.map((claim, index) => numbered(index, claim, claim.text)).join("\n")),
+  );
+  const reply = await orElse(
+    inquiry,
+    consult(inquiry, stepFor(`check ${name}`, prompt), "writing", checker(claims.length), () => prompt),
+    (failure) => {
+      if (failure.code !== "refused")
+        inquiry.notices.add(`The checker gave no verdict on some sentences. ${failure.message}`);
+      return null;
+    },
+  );
+  if (!reply) return null;
+  const objections = new Map<Claim, string[]>();
+  for (const { number, reason } of reply.failures) {
+    const claim = claims[number - 1];
+    if (claim)
+      objections.set(claim, [tidy([reason], 300)[0] ?? "The checker found that the cited passage does not say this."]);
+  }
+  return objections;
+}
+
+/** The new wording of each claim that the analyst took up; null for one that it withdrew. */
+async function revise(
+  inquiry: Inquiry,
+  { name, earlier }: Checks,
+  failed: readonly Pending[],
+): Promise<Map<Pending, Pending | null>> {
+  const { ledger, terms } = inquiry;
+  const claims = failed.map(({ claim }) => claim);
+  const listed = claims.map(
+    (claim, index) =>
+      `${numbered(index, claim, claim.cells?.join(" | ") ?? claim.text)}\n   Problem: ${claim.problems.join(" ")}`,
+  );
+  const prompt = (room: number): string => {
+    const nearby = bestPassages(
+      inquiry,
+      (terms.evidenceChars / 3) * room,
+      claims.map(({ text }) => text),
+    );
+    const passages = evidence(ledger, [...citedBy(ledger, claims), ...nearby]);
+    return joined(
+      passages,
+      tagged("earlier-brief", earlier ?? null),
+      briefing(inquiry),
+      tagged("sentences", listed.join("\n")),
+    );
+  };
+  const reply = await orElse(
+    inquiry,
+    consult(inquiry, stepFor(name, listed.join()), "writing", reviser(failed.length), prompt),
+    () => null,
+  );
+
+  const revised = new Map<Pending, Pending | null>();
+  for (const { number, ...sentence } of reply?.revisions ?? []) {
+    const item = failed[number - 1];
+    if (!item || revised.has(item)) continue;
+    const claim = toClaim(item.claim.id, sentence, item.columns);
+    // Handing the same sentence back does not earn it a second hearing.
+    if (claim && isSame(claim, item.claim)) continue;
+    // Weak models give one wording for several sentences.
+    const isNew = claim && ![...revised.values()].some((other) => other && isSame(claim, other.claim));
+    const revisedFrom = item.claim.revisedFrom ?? item.claim.text;
+    revised.set(item, isNew ? { ...item, claim: { ...claim, revisedFrom } } : null);
+  }
+  return revised;
+}
+
+function isSame(a: Claim, b: Claim): boolean {
+  return (["text", "passageIds", "kind", "formula"] as const).every((key) => String(a[key]) === String(b[key]));
+}
+
+/** Replies refer to sentences by number. If an upgrade in mid-run changes the list, a stored reply must not be used for it. */
+function stepFor(name: string, asked: string): string {
+  return `${name} (${createHash("sha256").update(asked).digest("hex").slice(0, 8)})`;
+}
+
+function numbered(index: number, { kind, passageIds, formula }: Claim, text: string): string {
+  return `${index + 1}. (${[kind, formula, `cites ${passageIds.join(", ") || "nothing"}`].filter(Boolean).join("; ")}) ${text}`;
+}
+
+export function citedBy(ledger: Ledger, claims: readonly Claim[]): Passage[] {
+  return [...new Set(claims.flatMap((claim) => claim.passageIds))].flatMap((id) => ledger.passage(id) ?? []);
+}
+
+function withoutFigures(texts: readonly string[]): string {
+  return texts.join("\n").replace(/\p{N}/gu, "");
+}

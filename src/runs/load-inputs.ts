@@ -1,0 +1,115 @@
+import { isWebAddress, type Document } from "../evidence/document.ts";
+import { Ledger } from "../evidence/ledger.ts";
+import { openaiTraceUrl } from "../models/models.ts";
+import type { Models } from "../models/types.ts";
+import type { Brief } from "../research/schema/brief.ts";
+import type { Assignment, Terms } from "../research/runtime/context.ts";
+import type { Journal } from "../research/runtime/steps.ts";
+import type { HostedAgent } from "../sources/hosted/types.ts";
+import type { Reader, SearchProvider } from "../sources/types.ts";
+import type { Db } from "../store/database.ts";
+import { FootnoteError } from "../support/errors.ts";
+import type { EventLog } from "./event-log.ts";
+import { loadBrief, loadLedger } from "./outputs.ts";
+import { findRun, loadFiles } from "./records.ts";
+import type { Run } from "./types.ts";
+
+/** What this process has to do research with. */
+export interface Means {
+  terms: Terms;
+  timeZone: string;
+  models: Models | null;
+  reader: Reader;
+  hostedAgent: HostedAgent | null;
+  /** The web's providers and the folders of documents that this run may search. */
+  providersFor(run: Run): SearchProvider[];
+}
+
+interface Stores {
+  db: Db;
+  eventLog: EventLog;
+}
+
+/** A list of prospects gets a run's limits once for every this many companies. */
+const PROSPECTS_PER_BUDGET = 10;
+
+/** Gathers what a run needs. Its first step pins the choices, so that a change of settings cannot alter a run under way. */
+export async function assign(stores: Stores, means: Means, run: Run, journal: Journal): Promise<Assignment> {
+  const { id: runId, request } = run;
+  const available = means.providersFor(run);
+  const server = means.models && new URL(means.models.server.baseUrl ?? "https://api.openai.com").host;
+  const { terms, today, ...pinned } = await journal.step("settings", async () => ({
+    terms: termsFor(run, means.terms),
+    // Swedish dates are written as ISO 8601 has them.
+    today: new Date().toLocaleDateString("sv", { timeZone: means.timeZone }),
+    server,
+    providers: available.map(({ name }) => name),
+    hostedAgent: means.hostedAgent?.name ?? null,
+  }));
+
+  const cannotGoOn = (what: string): never => {
+    throw new FootnoteError(
+      "invalid",
+      `This run began with ${what}, which is no longer configured: ask again, or restore that setting.`,
+    );
+  };
+  if (pinned.server && pinned.server !== server) cannotGoOn(`the model server at ${pinned.server} (OPENAI_BASE_URL)`);
+  if (pinned.hostedAgent && pinned.hostedAgent !== means.hostedAgent?.name)
+    cannotGoOn(`the hosted agent ${pinned.hostedAgent} (FOOTNOTE_HOSTED_AGENT)`);
+  const gone = pinned.providers.find((name) => !available.some((provider) => provider.name === name));
+  if (gone) cannotGoOn(`the search provider ${gone} (FOOTNOTE_SEARCH)`);
+
+  const models = terms.models && means.models;
+  await journal.emit("started", {
+    type: "started",
+    model: terms.models?.analyst ?? null,
+    providers: pinned.providers,
+    openaiTraceUrl: models && openaiTraceUrl(models.server, runId),
+  });
+  return {
+    runId,
+    request,
+    today,
+    terms,
+    uploads: await loadFiles(stores.db, runId, "upload"),
+    parent: await inheritance(stores, run),
+    journal,
+    ledger: new Ledger({ preferSites: terms.preferSites }),
+    models,
+    providers: available.filter(({ name }) => pinned.providers.includes(name)),
+    reader: means.reader,
+    hostedAgent: pinned.hostedAgent ? means.hostedAgent : null,
+  };
+}
+
+function termsFor({ request }: Run, terms: Terms): Terms {
+  const times = request.kind === "prospects" ? Math.ceil((request.count ?? 1) / PROSPECTS_PER_BUDGET) : 1;
+  const { usd, tokens, seconds, pages } = terms.limits;
+  return {
+    ...terms,
+    limits: { usd: usd * times, tokens: tokens * times, seconds: seconds * times, pages: pages * times },
+  };
+}
+
+async function inheritance({ db, eventLog }: Stores, { request }: Run): Promise<Assignment["parent"]> {
+  const parent = request.parentId ? await findRun(db, "id", request.parentId) : null;
+  if (!parent) return null;
+  const [brief, documents] = [await loadBrief(db, parent.id), await loadLedger(db, parent.id)];
+  const meaning = (await eventLog.read(parent.id)).find((event) => event.type === "meaning");
+  return {
+    question: parent.request.question,
+    meaning: meaning ? { text: meaning.text, assumed: meaning.assumed } : null,
+    brief,
+    documents: request.sharedOnly ? documents.flatMap((document) => asShared(document, brief)) : documents,
+  };
+}
+
+/** Where a brief was sent on, its private files give no more than the brief itself shows, whoever asks there. */
+function asShared(document: Document, brief: Brief | null): Document[] {
+  if (isWebAddress(document.url)) return [document];
+  const source = brief?.sources.find(({ url }) => url === document.url);
+  const parts =
+    brief?.passages.filter(({ sourceId }) => sourceId === source?.id).map(({ text, locator }) => ({ text, locator })) ??
+    [];
+  return parts.length > 0 ? [{ ...document, parts, links: [] }] : [];
+}
