@@ -71,11 +71,11 @@ async function soak(runs: number): Promise<boolean> {
   try {
     await discord.connected(bot.url);
     const user = discord.addUser();
-    const inTurn = limiter(8);
+    const limited = limiter(8);
     const samples: number[] = [];
     await Promise.all(
       Array.from({ length: runs }, (_, index) =>
-        inTurn(async () => {
+        limited(async () => {
           const channel = discord.addChannel();
           await discord.research({ user, channel }, `${QUESTION} (${index})`, { depth: "quick" });
           await waitFor("a trace", () => filesIn(discord, channel, "trace.html")[0]);

@@ -82,8 +82,8 @@ function toRequest(
 }
 
 /** Finds out, before anything is spent, whether the documents can be read and the brief can be saved. */
-async function prepare({ means }: App, request: Request, out: string): Promise<void> {
-  const { skipped = [] } = request.docsDir ? await means.libraryAt(request.docsDir).refresh() : {};
+async function prepare({ services }: App, request: Request, out: string): Promise<void> {
+  const { skipped = [] } = request.docsDir ? await services.libraryAt(request.docsDir).refresh() : {};
   for (const { name, reason } of skipped) remark(`Skipped ${name}: ${reason}`);
   try {
     await mkdir(out, { recursive: true });
@@ -94,9 +94,9 @@ async function prepare({ means }: App, request: Request, out: string): Promise<v
       `Nothing can be written to ${out} (${messageOf(error)}): give another folder with --out.`,
     );
   }
-  if (!means.models && request.kind === "brief")
+  if (!services.models && request.kind === "brief")
     remark("No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so the brief will quote its sources.");
-  if (request.web && means.searchNotice) remark(means.searchNotice);
+  if (request.web && services.searchNotice) remark(services.searchNotice);
 }
 
 async function submit({ runs }: App, lane: string, request: Request, files: NamedBytes[]): Promise<Run> {

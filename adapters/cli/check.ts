@@ -1,9 +1,9 @@
 import { decodeBuffer } from "encoding-sniffer";
 import { z } from "zod";
-import { modelServerOf, termsOf } from "../../src/app/configs.ts";
+import { modelServerOf, runSettingsOf } from "../../src/app/configs.ts";
 import { secretsOf } from "../../src/app/settings.ts";
 import { createModels } from "../../src/models/models.ts";
-import { audit, ClaimToAudit } from "../../src/research/write/check-claims.ts";
+import { checkAgainstSources, ClaimToCheck } from "../../src/research/write/check-claims.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { redactor } from "../../src/support/log.ts";
 import { counted } from "../../src/support/text.ts";
@@ -11,7 +11,7 @@ import { localSettings, naming, readLocalFile } from "./local.ts";
 import { EXIT, print, printJson, remark, type ExitStatus } from "./terminal.ts";
 
 const MAX_CLAIMS_BYTES = 100 * 2 ** 20;
-const Line = ClaimToAudit.extend({ id: z.union([z.string(), z.number()]) });
+const Line = ClaimToCheck.extend({ id: z.union([z.string(), z.number()]) });
 const FORM = 'each line must be like {"id": "1", "claim": "…", "sources": ["…"]}';
 
 /** A claim that fails is a result and not a fault, so the status is 0 either way. */
@@ -21,14 +21,14 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
   const server = modelServerOf(settings);
   const deps = {
     models: server && createModels(server),
-    terms: termsOf(settings),
+    settings: runSettingsOf(settings),
     signal: new AbortController().signal,
   };
 
   let held = 0;
   try {
     for (const { id, ...claim } of lines) {
-      const { supported, problems } = await audit(claim, deps);
+      const { supported, problems } = await checkAgainstSources(claim, deps);
       held += Number(supported);
       if (json) printJson({ id, supported, problems });
       else print(`${id}: ${supported ? "supported" : `not supported. ${problems.join(" ")}`}`);

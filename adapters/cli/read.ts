@@ -14,7 +14,7 @@ export async function read(inputs: readonly string[], { json }: { json?: boolean
   const { FOOTNOTE_ALLOW_HOSTS: allowHosts } = localSettings();
   const parser = createParser();
   const reader = createReader({ parser, allowHosts, cache: new Keyv(), cacheMs: 0 });
-  const inTurn = limiter(AT_ONCE);
+  const limited = limiter(AT_ONCE);
 
   async function readOne(input: string): Promise<Document | FootnoteError> {
     try {
@@ -28,7 +28,7 @@ export async function read(inputs: readonly string[], { json }: { json?: boolean
 
   let status: ExitStatus = EXIT.done;
   try {
-    for (const [input, reading] of inputs.map((given) => [given, inTurn(() => readOne(given))] as const)) {
+    for (const [input, reading] of inputs.map((given) => [given, limited(() => readOne(given))] as const)) {
       const result = await reading;
       if (result instanceof FootnoteError) {
         status = EXIT.failed;

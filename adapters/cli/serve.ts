@@ -39,7 +39,7 @@ export async function runBot(): Promise<ExitStatus> {
 export async function serve(settings: Settings, { pacing }: ServeOptions = {}): Promise<Serving> {
   const slackConfig = slackConfigOf(settings);
   const app = await openApp(settings);
-  const { runs, db, log, means, turns } = app;
+  const { runs, db, log, services, ackPriority } = app;
   const stops: (() => Promise<void>)[] = [];
   const stop = async (): Promise<void> => {
     await Promise.all(stops.splice(0).map((stopOne) => stopOne()));
@@ -56,13 +56,13 @@ export async function serve(settings: Settings, { pacing }: ServeOptions = {}): 
     const discord =
       fronts && token ? (await import("../discord/platform.ts")).createDiscord({ token, apiUrl, log }) : null;
     const platforms: Platform[] = [slack, discord].filter((platform) => platform !== null);
-    if (works && settings.FOOTNOTE_DOCS_DIR) means.libraryAt(settings.FOOTNOTE_DOCS_DIR).watch();
+    if (works && settings.FOOTNOTE_DOCS_DIR) services.libraryAt(settings.FOOTNOTE_DOCS_DIR).watch();
     // Loading the SDK holds the event loop for most of a second, which no acknowledgement should have to wait for.
-    if (works) await means.models?.warm();
+    if (works) await services.models?.warm();
 
     for (const platform of platforms) {
       const { startChat } = await import("../../src/chat/chat.ts");
-      const chat = await startChat({ platform, runs, db, turns, log, config: chatConfigOf(settings) });
+      const chat = await startChat({ platform, runs, db, ackPriority, log, config: chatConfigOf(settings) });
       stops.push(() => chat.stop());
     }
     const mounts: Mount[] = slack?.handle ? [{ path: "/slack/events", open: true, handle: slack.handle }] : [];
@@ -74,7 +74,7 @@ export async function serve(settings: Settings, { pacing }: ServeOptions = {}): 
       port: settings.PORT,
       publicUrl: settings.PUBLIC_URL ?? null,
       token: settings.FOOTNOTE_WEB_TOKEN ?? null,
-      hasModel: means.models !== null,
+      hasModel: services.models !== null,
       ready: () => unready(app, platforms),
       metrics: () => app.metrics(),
       mounts,
@@ -83,10 +83,10 @@ export async function serve(settings: Settings, { pacing }: ServeOptions = {}): 
     if (works) app.work();
 
     const greeting = [
-      means.models
+      services.models
         ? `Model: ${settings.OPENAI_MODEL}`
         : "No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so briefs will quote their sources.",
-      means.searchNotice,
+      services.searchNotice,
       slack &&
         `Slack: connected${slack.handle ? `; its request URL is ${settings.PUBLIC_URL ?? web.url}/slack/events` : ""}`,
       discord && `Discord: connected; invite the bot with ${discord.inviteUrl()}`,

@@ -17,7 +17,7 @@ const TIMEOUT_MS = 30_000;
 type Init = Parameters<RESTOptions["makeRequest"]>[1];
 
 interface Bucket {
-  inTurn: Limiter;
+  limited: Limiter;
   users: number;
   remaining: number;
   resetAt: number;
@@ -77,11 +77,11 @@ export function createTransport(apiUrl: string): Transport {
 
   async function inBucket(url: string, init: Init): Promise<ResponseLike> {
     const key = bucketKey(init.method ?? "GET", url);
-    const bucket = buckets.get(key) ?? { inTurn: limiter(1), users: 0, remaining: 0, resetAt: 0 };
+    const bucket = buckets.get(key) ?? { limited: limiter(1), users: 0, remaining: 0, resetAt: 0 };
     buckets.set(key, bucket);
     bucket.users += 1;
     try {
-      return await bucket.inTurn(() => paced(bucket, url, init));
+      return await bucket.limited(() => paced(bucket, url, init));
     } finally {
       const release = (): void => {
         bucket.users -= 1;

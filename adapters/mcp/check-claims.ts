@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { audit, ClaimToAudit } from "../../src/research/write/check-claims.ts";
-import type { Means } from "../../src/runs/load-inputs.ts";
+import { checkAgainstSources, ClaimToCheck } from "../../src/research/write/check-claims.ts";
+import type { Services } from "../../src/runs/load-inputs.ts";
 import type { ToolCall } from "./call.ts";
 
 /** Each claim may cost a model call, and no run's budget covers these. */
@@ -9,7 +9,7 @@ const MAX_CLAIMS = 50;
 
 export const CheckInput = z.strictObject({
   claims: z
-    .array(ClaimToAudit)
+    .array(ClaimToCheck)
     .min(1)
     .max(MAX_CLAIMS)
     .describe("Each is one sentence, with the texts that it cites. A source is the text itself, not an address."),
@@ -21,7 +21,7 @@ export const CheckOutput = z.object({
 });
 
 export async function checkClaims(
-  { models, terms }: Pick<Means, "models" | "terms">,
+  { models, settings }: Pick<Services, "models" | "settings">,
   { claims }: z.infer<typeof CheckInput>,
   { signal, report }: ToolCall,
 ): Promise<CallToolResult> {
@@ -29,7 +29,7 @@ export async function checkClaims(
   for (const [index, given] of claims.entries()) {
     signal.throwIfAborted();
     await report(`Checking claim ${index + 1} of ${claims.length}`);
-    output.results.push({ claim: given.claim, ...(await audit(given, { models, terms, signal })) });
+    output.results.push({ claim: given.claim, ...(await checkAgainstSources(given, { models, settings, signal })) });
   }
   return { content: [{ type: "text", text: JSON.stringify(output) }], structuredContent: output };
 }

@@ -21,7 +21,7 @@ class Stdio extends StdioServerTransport {
 }
 
 /** Serves the tools on stdio until the connection ends or `interrupted` resolves, and then stops the runs under way. */
-export async function serveMcp({ runs, means, settings, log }: App, interrupted: Promise<unknown>): Promise<void> {
+export async function serveMcp({ runs, services, settings, log }: App, interrupted: Promise<unknown>): Promise<void> {
   const redact = redactor(secretsOf(settings));
   const underWay = new Set<Promise<CallToolResult>>();
 
@@ -62,7 +62,7 @@ export async function serveMcp({ runs, means, settings, log }: App, interrupted:
         outputSchema: CheckOutput,
         annotations: { readOnlyHint: true, openWorldHint: false },
       },
-      (input, context) => answer(checkClaims(means, input, callOf(context))),
+      (input, context) => answer(checkClaims(services, input, callOf(context))),
     );
     return server;
   }

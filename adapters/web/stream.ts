@@ -4,7 +4,7 @@ import { markup, type Content } from "../../src/report/markup.ts";
 import type { Run, Runs } from "../../src/runs/types.ts";
 import { loop } from "../../src/support/async.ts";
 import type { Logger } from "../../src/support/log.ts";
-import { answerHtml, promptHtml, standingOf, stepHtml } from "./pages/progress.ts";
+import { answerHtml, promptHtml, statusTextOf, stepHtml } from "./pages/progress.ts";
 
 interface Watched {
   runs: Runs;
@@ -31,7 +31,7 @@ export function streamRun(c: Context, { runs, log, closing, run, canSteer }: Wat
       stream.writeSSE({ event, data: markup`${content}`.source, id: seq?.toString() });
     const sendStanding = async (): Promise<void> => {
       const now = await runs.get(run.id);
-      if (now) await send("standing", standingOf(now.status, await runs.placeInLine(run.id)));
+      if (now) await send("standing", statusTextOf(now.status, await runs.placeInLine(run.id)));
     };
 
     stream.onAbort(end);

@@ -5,7 +5,7 @@ import { startDiscord } from "../../test/stand-ins/discord/driver.ts";
 import { startSlack } from "../../test/stand-ins/slack/driver.ts";
 import { runCommand, startBot } from "../../test/support/command.ts";
 import { scratchLedger } from "../../src/research/runtime/context.ts";
-import { termsOf } from "../../src/app/configs.ts";
+import { runSettingsOf } from "../../src/app/configs.ts";
 import { parseSettings } from "../../src/app/settings.ts";
 import { articles, PAGE_BYTES } from "../articles.ts";
 import { megabytesOf, startFullWorld } from "../stage.ts";
@@ -102,7 +102,7 @@ function rankMs(pages: number): number {
     links: [],
   }));
   const startedAt = performance.now();
-  scratchLedger({ terms: termsOf(parseSettings({})) }, documents).rank(["What did the barrage cost?"], {
+  scratchLedger({ settings: runSettingsOf(parseSettings({})) }, documents).rank(["What did the barrage cost?"], {
     maxChars: 12_000,
     today: "2026-10-01",
     timeSensitive: false,

@@ -11,9 +11,9 @@ import { openDatabase, type Db } from "../store/database.ts";
 import { openWorkflowStore } from "../store/workflow-backend.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { createLogger, redactor, type Logger } from "../support/log.ts";
-import { createTurns, type Turns } from "../support/ack-priority.ts";
+import { createAckPriority, type AckPriority } from "../support/ack-priority.ts";
 import { crmConfigOf, storeConfigOf } from "./configs.ts";
-import { openMeans, type OpenMeans } from "./services.ts";
+import { openServices, type OpenServices } from "./services.ts";
 import { secretsOf, type Settings } from "./settings.ts";
 
 export interface AppOptions {
@@ -34,8 +34,8 @@ export interface App {
   log: Logger;
   db: Db;
   runs: Runs;
-  means: OpenMeans;
-  turns: Turns;
+  services: OpenServices;
+  ackPriority: AckPriority;
   /** Makes this process a worker. Without it, requests are stored for other processes to run. */
   work(): void;
   metrics(): Promise<string>;
@@ -54,16 +54,16 @@ export async function openApp(
   const log = createLogger(settings.LOG_LEVEL, redact);
   const store = storeConfigOf(settings);
   const db = await openDatabase(store);
-  let means: OpenMeans;
+  let services: OpenServices;
   try {
-    means = openMeans(settings, db, log, parser);
+    services = openServices(settings, db, log, parser);
   } catch (error) {
     await db.destroy();
     throw error;
   }
   const workflows = await openWorkflowStore(store, db, lane);
-  const turns = createTurns();
-  const engine = createEngine(workflows, turns, log);
+  const ackPriority = createAckPriority();
+  const engine = createEngine(workflows, ackPriority, log);
   const eventLog = new EventLog(db, redact);
   const printer = pdf
     ? createPrinter({ executablePath: settings.PUPPETEER_EXECUTABLE_PATH, dataDir: store.dataDir, log })
@@ -75,7 +75,7 @@ export async function openApp(
 
   eventLog.onChange((_, event) => {
     if (event) metrics.record(event);
-    if (event?.type === "started") means.warm();
+    if (event?.type === "started") services.warm();
     // Not before the first round is shown: starting a browser would hold up the first progress.
     if (event?.type === "round") printer?.warm();
   });
@@ -94,7 +94,7 @@ export async function openApp(
       slots,
       daily,
       maxQueued: settings.FOOTNOTE_MAX_QUEUED,
-      hasModel: means.models !== null,
+      hasModel: services.models !== null,
       hasCrm: settings.FOOTNOTE_CRM_URL !== undefined,
     },
     publicUrl: settings.PUBLIC_URL ?? null,
@@ -106,8 +106,8 @@ export async function openApp(
     log,
     db,
     runs,
-    means,
-    turns,
+    services,
+    ackPriority,
     work() {
       worker = startWorker({
         db,
@@ -118,7 +118,7 @@ export async function openApp(
         lane,
         slots,
         daily,
-        means,
+        services,
         printer,
         crm: crmConfigOf(settings),
       });
@@ -134,7 +134,7 @@ export async function openApp(
     async close() {
       await Promise.all([worker?.stop(), sweeping?.stop()]);
       await engine.close();
-      await Promise.all([printer?.close(), means.close()]);
+      await Promise.all([printer?.close(), services.close()]);
       await db.destroy();
     },
   };

@@ -1,6 +1,6 @@
 import type { ChatConfig } from "../chat/context.ts";
 import type { ModelServer } from "../models/types.ts";
-import type { Terms } from "../research/runtime/context.ts";
+import type { RunSettings } from "../research/runtime/context.ts";
 import type { CrmConfig } from "../runs/export/crm.ts";
 import type { HostedConfig } from "../sources/hosted/types.ts";
 import type { SearchConfig } from "../sources/providers/choose.ts";
@@ -24,7 +24,7 @@ export function modelServerOf(settings: Settings): ModelServer | null {
   };
 }
 
-export function termsOf(settings: Settings): Terms {
+export function runSettingsOf(settings: Settings): RunSettings {
   const model = settings.OPENAI_MODEL;
   return {
     models: modelServerOf(settings) && {

@@ -1,5 +1,5 @@
 import { createModels } from "../models/models.ts";
-import type { Means } from "../runs/load-inputs.ts";
+import type { Services } from "../runs/load-inputs.ts";
 import type { Run } from "../runs/types.ts";
 import { createHostedAgent } from "../sources/hosted/choose.ts";
 import { openLibrary, type Library } from "../sources/library.ts";
@@ -9,10 +9,10 @@ import { createParser, type Parser } from "../sources/readers/pool/parser.ts";
 import { openCache } from "../store/cache.ts";
 import type { Db } from "../store/database.ts";
 import type { Logger } from "../support/log.ts";
-import { hostedConfigOf, modelServerOf, searchConfigOf, termsOf } from "./configs.ts";
+import { hostedConfigOf, modelServerOf, searchConfigOf, runSettingsOf } from "./configs.ts";
 import type { Settings } from "./settings.ts";
 
-export interface OpenMeans extends Means {
+export interface OpenServices extends Services {
   /** What the host should be told at start-up about the search in use. */
   searchNotice: string | null;
   /** Throws a `FootnoteError` when the folder is not there. */
@@ -23,7 +23,7 @@ export interface OpenMeans extends Means {
 }
 
 /** The models, searches and readers that the settings call for. Nothing is contacted until a run needs it. */
-export function openMeans(settings: Settings, db: Db, log: Logger, parser: Parser = createParser()): OpenMeans {
+export function openServices(settings: Settings, db: Db, log: Logger, parser: Parser = createParser()): OpenServices {
   const server = modelServerOf(settings);
   const hosted = hostedConfigOf(settings);
   const models = server && createModels(server);
@@ -45,7 +45,7 @@ export function openMeans(settings: Settings, db: Db, log: Logger, parser: Parse
   }
 
   return {
-    terms: termsOf(settings),
+    settings: runSettingsOf(settings),
     timeZone: settings.FOOTNOTE_TIME_ZONE,
     models,
     reader,

@@ -1,6 +1,6 @@
 import { loop } from "../support/async.ts";
-import { createCourier } from "./delivery/worker.ts";
-import type { ChatDeps, Desk } from "./context.ts";
+import { createDeliveryWorker } from "./delivery/worker.ts";
+import type { ChatDeps, ChatContext } from "./context.ts";
 import { fireWatches } from "./watches/fire.ts";
 import { createInbox } from "./inbound/inbox.ts";
 
@@ -13,19 +13,19 @@ export async function startChat(
 ): Promise<{ stop(): Promise<void> }> {
   const deps = { ...given, now: given.now ?? (() => Date.now()) };
   const { platform, log } = deps;
-  const courier = createCourier(deps);
-  const desk: Desk = { ...deps, dispatch: courier.dispatch };
-  await platform.start(createInbox(desk));
-  courier.start();
+  const deliveryWorker = createDeliveryWorker(deps);
+  const context: ChatContext = { ...deps, dispatch: deliveryWorker.dispatch };
+  await platform.start(createInbox(context));
+  deliveryWorker.start();
   const watches = loop(
-    () => fireWatches(desk),
+    () => fireWatches(context),
     WATCH_POLL_MS,
     (error) => log.error({ err: error }, "Watches could not be fired"),
   );
   return {
     async stop() {
       await watches.stop();
-      await courier.stop();
+      await deliveryWorker.stop();
       await platform.stop();
     },
   };

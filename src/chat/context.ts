@@ -1,7 +1,7 @@
 import type { Runs } from "../runs/types.ts";
 import type { Db } from "../store/database.ts";
 import type { Logger } from "../support/log.ts";
-import type { Turns } from "../support/ack-priority.ts";
+import type { AckPriority } from "../support/ack-priority.ts";
 import type { Origin, Platform } from "./platform.ts";
 
 /** An empty allow-list allows everything. */
@@ -22,7 +22,7 @@ export interface ChatDeps {
   platform: Platform;
   runs: Runs;
   db: Db;
-  turns: Turns;
+  ackPriority: AckPriority;
   log: Logger;
   config: ChatConfig;
   /** The clock that watches go by. */
@@ -30,7 +30,7 @@ export interface ChatDeps {
 }
 
 /** What the inbox works with. */
-export interface Desk extends ChatDeps {
+export interface ChatContext extends ChatDeps {
   /** Sends a stored delivery on its way. Its origin is told if it cannot be made. */
   dispatch: (deliveryId: string, origin?: Origin) => void;
 }

@@ -32,7 +32,7 @@ function pairsOf(characters: readonly string[]): string[] {
  * What a text is indexed by, in order: the stems of its words. Unspaced scripts give each character and each pair
  * instead, which finds any word without the cost of `Intl.Segmenter`.
  */
-export function terms(text: string): string[] {
+export function indexTerms(text: string): string[] {
   const found: string[] = [];
   for (const word of text.normalize("NFKC").toLowerCase().match(WORD) ?? []) {
     if (IS_UNSPACED.test(word)) {
@@ -90,8 +90,8 @@ export function keywords(question: string, maxChars: number = MAX_QUERY_CHARS): 
   if (line.length <= maxChars) return line;
 
   const candidates = searchTerms(line).filter(({ role }) => role !== "framing");
-  const all = terms(line);
-  const asked = new Set(terms(askingSentences(question).join(" ")));
+  const all = indexTerms(line);
+  const asked = new Set(indexTerms(askingSentences(question).join(" ")));
   const worth = ({ term, role }: SearchTerm): number =>
     (asked.has(term) ? 3 : 0) +
     (role === "name" ? 1.5 : 0) +

@@ -3,9 +3,9 @@ import { Stories } from "./copies.ts";
 import type { Document, Passage, Source } from "./document.ts";
 import { PassageIndex } from "./passage-index.ts";
 import { cutPassages } from "./passages.ts";
-import { fill, inTurn, varied, type Match } from "./ranking.ts";
+import { fill, roundRobin, varied, type Match } from "./ranking.ts";
 import { meritOf, standingOf, type Timing } from "./source-quality.ts";
-import { searchTerms, terms } from "./index-terms.ts";
+import { searchTerms, indexTerms } from "./index-terms.ts";
 
 export interface RankOptions extends Timing {
   maxChars: number;
@@ -55,13 +55,13 @@ export class Ledger {
 
     const id = `S${this.#sources.length + 1}`;
     const shortTitle = title.slice(0, MAX_TITLE_CHARS);
-    const titleTerms = terms(shortTitle);
+    const titleTerms = indexTerms(shortTitle);
     const indexed = document.parts.flatMap(({ text: part, locator }) =>
       cutPassages(part).map(({ text, under }) => {
         const passage: Passage = { id: `P${this.#passages.size + 1}`, sourceId: id, text, locator };
         this.#passages.set(passage.id, passage);
         this.#headings.set(passage.id, `${shortTitle} ${under}`);
-        return { passage, terms: terms(text), headingTerms: [...titleTerms, ...terms(under)] };
+        return { passage, terms: indexTerms(text), headingTerms: [...titleTerms, ...indexTerms(under)] };
       }),
     );
     this.#index.add(indexed);
@@ -125,7 +125,7 @@ export class Ledger {
         matches.filter(({ passage }) => options.sourceIds?.includes(passage.sourceId) ?? true),
         storyOf,
       );
-    const matching = inTurn(queries.map((query) => ordered(this.search(query, options))));
+    const matching = roundRobin(queries.map((query) => ordered(this.search(query, options))));
     return fill(new Set([...matching, ...ordered(this.#promising(options))]), options.maxChars);
   }
 

@@ -23,7 +23,7 @@ export function varied(matches: readonly Match[], storyOf: (passage: Passage) =>
 }
 
 /** Takes the best new item from each list in turn. The first list, the question's own, has two turns in a round. */
-export function* inTurn<T>(lists: readonly (readonly T[])[]): Generator<T> {
+export function* roundRobin<T>(lists: readonly (readonly T[])[]): Generator<T> {
   const queues = lists.map((list) => list.values());
   const turns = [...queues, ...queues.slice(0, 1)];
   const given = new Set<T>();

@@ -1,7 +1,7 @@
 import { DAY_MS } from "../support/time.ts";
 import { onSite } from "./address.ts";
 import { isWebAddress, type Source } from "./document.ts";
-import { searchTerms, terms } from "./index-terms.ts";
+import { searchTerms, indexTerms } from "./index-terms.ts";
 
 type Standing = Source["standing"];
 
@@ -85,7 +85,7 @@ export function rankHits<T extends { url: string; title: string; snippet: string
   return hits
     .map((hit, rank) => {
       const merit = meritOf({ standing: standingOf(hit.url, options.preferSites), published: hit.published }, options);
-      const onTopic = hit.snippet === "" || terms(`${hit.title} ${hit.snippet}`).some((term) => wanted.has(term));
+      const onTopic = hit.snippet === "" || indexTerms(`${hit.title} ${hit.snippet}`).some((term) => wanted.has(term));
       return { hit, score: (merit * (onTopic ? 1 : OFF_TOPIC)) / (rank + RANK_OFFSET) };
     })
     .toSorted((a, b) => b.score - a.score)

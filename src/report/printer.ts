@@ -32,7 +32,7 @@ const IDLE_MS = 5 * 60_000;
 
 export function createPrinter(config: PrinterConfig): Printer {
   const { log, deadlineMs = DEADLINE_MS, idleMs = IDLE_MS } = config;
-  const inTurn = limiter(PAGES_AT_ONCE);
+  const limited = limiter(PAGES_AT_ONCE);
   let current: Promise<RunningBrowser> | undefined;
   let ending: Promise<unknown> = Promise.resolve();
   let idleTimer: NodeJS.Timeout | undefined;
@@ -99,7 +99,7 @@ export function createPrinter(config: PrinterConfig): Printer {
       printing += 1;
       clearTimeout(idleTimer);
       try {
-        return await inTurn(() => printWithRetry(briefHtml(brief)));
+        return await limited(() => printWithRetry(briefHtml(brief)));
       } finally {
         printing -= 1;
         restWhenIdle();

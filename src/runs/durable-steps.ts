@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { RunEvent } from "../research/schema/events.ts";
-import type { Journal } from "../research/runtime/steps.ts";
+import type { Steps } from "../research/runtime/steps.ts";
 import type { Db } from "../store/database.ts";
 import type { Execution } from "./engine.ts";
 import type { EventLog } from "./event-log.ts";
@@ -11,12 +11,12 @@ export function replyKey(promptId: string): string {
 }
 
 /** A run's journal over the engine's steps and the event log. `stop` aborts when somebody presses Stop. */
-export async function openJournal(
+export async function openSteps(
   { db, eventLog }: { db: Db; eventLog: EventLog },
   runId: string,
   execution: Execution,
   stop: AbortSignal,
-): Promise<Journal> {
+): Promise<Steps> {
   const logged = await eventLog.read(runId);
   const keys = new Set(logged.map(({ key }) => key));
   const events: RunEvent[] = [...logged];
@@ -30,7 +30,7 @@ export async function openJournal(
   const attempts = db.updateTable("attempts").where("run_id", "=", runId);
   let gotFurther = false;
 
-  const journal: Journal = {
+  const steps: Steps = {
     signal: ending.signal,
     events,
     stopped: () => stop.aborted,
@@ -76,15 +76,15 @@ export async function openJournal(
 
     async prompt({ waitMs, ...prompt }) {
       const name = `prompt ${prompt.id}`;
-      const expiresAt = await journal.step(name, async () => Date.now() + waitMs);
+      const expiresAt = await steps.step(name, async () => Date.now() + waitMs);
       if (!keys.has(replyKey(prompt.id))) {
         await advance(db, runId, ["running"], "waiting");
-        await journal.emit(name, { type: "prompt", ...prompt, expiresAt });
+        await steps.emit(name, { type: "prompt", ...prompt, expiresAt });
         await clearStalls(db, runId);
       }
       await execution.suspend(`${name}: wait`, expiresAt);
       await advance(db, runId, ["waiting"], "running");
-      return journal.step(`${name}: reply`, async () => {
+      return steps.step(`${name}: reply`, async () => {
         // An answer and the timeout share a key, so whichever is logged first is the outcome.
         await eventLog.append(runId, replyKey(prompt.id), { type: "reply", id: prompt.id, answer: null });
         return (
@@ -94,5 +94,5 @@ export async function openJournal(
       });
     },
   };
-  return journal;
+  return steps;
 }

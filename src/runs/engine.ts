@@ -4,7 +4,7 @@ import type { Backend } from "openworkflow/internal";
 import type { WorkflowStore } from "../store/workflow-backend.ts";
 import { loop, sleep, type Loop } from "../support/async.ts";
 import type { Logger } from "../support/log.ts";
-import type { Turns } from "../support/ack-priority.ts";
+import type { AckPriority } from "../support/ack-priority.ts";
 
 /** One worker's turn at a run. */
 export interface Execution {
@@ -71,7 +71,7 @@ export function isSuspension(error: unknown): boolean {
   return error instanceof Error && error.name === "SleepSignalError";
 }
 
-export function createEngine(store: WorkflowStore, turns: Turns, log: Logger): Engine {
+export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log: Logger): Engine {
   const workerId = randomUUID();
   const backend = actingAs(workerId, store.backend);
   /** By workflow id. */
@@ -139,7 +139,7 @@ export function createEngine(store: WorkflowStore, turns: Turns, log: Logger): E
           signal,
           async step<T>(name: string, doWork: () => Promise<T>): Promise<T> {
             // A replay, like SQLite, never waits for anything else, and a long one would keep the lease from being renewed.
-            await turns.next();
+            await ackPriority.next();
             if (closing) throw new Shutdown("The process is shutting down.");
             signal.throwIfAborted();
             // As JSON text, because PostgreSQL's jsonb reorders keys and refuses some strings that pages and models produce.

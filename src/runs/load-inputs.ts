@@ -3,8 +3,8 @@ import { Ledger } from "../evidence/ledger.ts";
 import { openaiTraceUrl } from "../models/models.ts";
 import type { Models } from "../models/types.ts";
 import type { Brief } from "../research/schema/brief.ts";
-import type { Assignment, Terms } from "../research/runtime/context.ts";
-import type { Journal } from "../research/runtime/steps.ts";
+import type { RunInputs, RunSettings } from "../research/runtime/context.ts";
+import type { Steps } from "../research/runtime/steps.ts";
 import type { HostedAgent } from "../sources/hosted/types.ts";
 import type { Reader, SearchProvider } from "../sources/types.ts";
 import type { Db } from "../store/database.ts";
@@ -15,8 +15,8 @@ import { findRun, loadFiles } from "./records.ts";
 import type { Run } from "./types.ts";
 
 /** What this process has to do research with. */
-export interface Means {
-  terms: Terms;
+export interface Services {
+  settings: RunSettings;
   timeZone: string;
   models: Models | null;
   reader: Reader;
@@ -34,17 +34,22 @@ interface Stores {
 const PROSPECTS_PER_BUDGET = 10;
 
 /** Gathers what a run needs. Its first step pins the choices, so that a change of settings cannot alter a run under way. */
-export async function assign(stores: Stores, means: Means, run: Run, journal: Journal): Promise<Assignment> {
+export async function loadInputs(stores: Stores, services: Services, run: Run, steps: Steps): Promise<RunInputs> {
   const { id: runId, request } = run;
-  const available = means.providersFor(run);
-  const server = means.models && new URL(means.models.server.baseUrl ?? "https://api.openai.com").host;
-  const { terms, today, ...pinned } = await journal.step("settings", async () => ({
-    terms: termsFor(run, means.terms),
+  const available = services.providersFor(run);
+  const server = services.models && new URL(services.models.server.baseUrl ?? "https://api.openai.com").host;
+  const {
+    terms: settings,
+    today,
+    ...pinned
+  } = await steps.step("settings", async () => ({
+    // `terms` is the name under which the settings are stored.
+    terms: settingsFor(run, services.settings),
     // Swedish dates are written as ISO 8601 has them.
-    today: new Date().toLocaleDateString("sv", { timeZone: means.timeZone }),
+    today: new Date().toLocaleDateString("sv", { timeZone: services.timeZone }),
     server,
     providers: available.map(({ name }) => name),
-    hostedAgent: means.hostedAgent?.name ?? null,
+    hostedAgent: services.hostedAgent?.name ?? null,
   }));
 
   const cannotGoOn = (what: string): never => {
@@ -54,15 +59,15 @@ export async function assign(stores: Stores, means: Means, run: Run, journal: Jo
     );
   };
   if (pinned.server && pinned.server !== server) cannotGoOn(`the model server at ${pinned.server} (OPENAI_BASE_URL)`);
-  if (pinned.hostedAgent && pinned.hostedAgent !== means.hostedAgent?.name)
+  if (pinned.hostedAgent && pinned.hostedAgent !== services.hostedAgent?.name)
     cannotGoOn(`the hosted agent ${pinned.hostedAgent} (FOOTNOTE_HOSTED_AGENT)`);
   const gone = pinned.providers.find((name) => !available.some((provider) => provider.name === name));
   if (gone) cannotGoOn(`the search provider ${gone} (FOOTNOTE_SEARCH)`);
 
-  const models = terms.models && means.models;
-  await journal.emit("started", {
+  const models = settings.models && services.models;
+  await steps.emit("started", {
     type: "started",
-    model: terms.models?.analyst ?? null,
+    model: settings.models?.analyst ?? null,
     providers: pinned.providers,
     openaiTraceUrl: models && openaiTraceUrl(models.server, runId),
   });
@@ -70,28 +75,28 @@ export async function assign(stores: Stores, means: Means, run: Run, journal: Jo
     runId,
     request,
     today,
-    terms,
+    settings,
     uploads: await loadFiles(stores.db, runId, "upload"),
     parent: await inheritance(stores, run),
-    journal,
-    ledger: new Ledger({ preferSites: terms.preferSites }),
+    steps,
+    ledger: new Ledger({ preferSites: settings.preferSites }),
     models,
     providers: available.filter(({ name }) => pinned.providers.includes(name)),
-    reader: means.reader,
-    hostedAgent: pinned.hostedAgent ? means.hostedAgent : null,
+    reader: services.reader,
+    hostedAgent: pinned.hostedAgent ? services.hostedAgent : null,
   };
 }
 
-function termsFor({ request }: Run, terms: Terms): Terms {
+function settingsFor({ request }: Run, settings: RunSettings): RunSettings {
   const times = request.kind === "prospects" ? Math.ceil((request.count ?? 1) / PROSPECTS_PER_BUDGET) : 1;
-  const { usd, tokens, seconds, pages } = terms.limits;
+  const { usd, tokens, seconds, pages } = settings.limits;
   return {
-    ...terms,
+    ...settings,
     limits: { usd: usd * times, tokens: tokens * times, seconds: seconds * times, pages: pages * times },
   };
 }
 
-async function inheritance({ db, eventLog }: Stores, { request }: Run): Promise<Assignment["parent"]> {
+async function inheritance({ db, eventLog }: Stores, { request }: Run): Promise<RunInputs["parent"]> {
   const parent = request.parentId ? await findRun(db, "id", request.parentId) : null;
   if (!parent) return null;
   const [brief, documents] = [await loadBrief(db, parent.id), await loadLedger(db, parent.id)];

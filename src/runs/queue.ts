@@ -27,15 +27,15 @@ export async function readQueue(db: Db, lane: string): Promise<{ line: string[];
  */
 export function fairOrder(runs: readonly Waiting[]): string[] {
   const running = runs.filter(({ status }) => status === "running");
-  const byPerson = inTurns(
+  const byPerson = roundRobin(
     running,
     runs.filter(({ status }) => status === "queued"),
     (run) => `${run.workspace} ${run.user_id}`,
   );
-  return inTurns(running, byPerson, (run) => run.workspace).map(({ id }) => id);
+  return roundRobin(running, byPerson, (run) => run.workspace).map(({ id }) => id);
 }
 
-function inTurns(
+function roundRobin(
   running: readonly Waiting[],
   queued: readonly Waiting[],
   groupOf: (run: Waiting) => string,

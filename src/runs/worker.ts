@@ -1,20 +1,20 @@
 import type { Printer } from "../report/printer.ts";
 import type { Brief } from "../research/schema/brief.ts";
 import { usageOf, type EventOf } from "../research/schema/events.ts";
-import type { Assignment } from "../research/runtime/context.ts";
-import type { Journal } from "../research/runtime/steps.ts";
+import type { RunInputs } from "../research/runtime/context.ts";
+import type { Steps } from "../research/runtime/steps.ts";
 import { research } from "../research/run.ts";
 import { summarize } from "../research/present/summary.ts";
 import type { Db } from "../store/database.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { FootnoteError, messageOf } from "../support/errors.ts";
 import type { Logger, Redact } from "../support/log.ts";
-import { assign, type Means } from "./load-inputs.ts";
+import { loadInputs, type Services } from "./load-inputs.ts";
 import { checkDailySpending, type DailyLimits } from "./daily-limits.ts";
 import { Interruption, isOutOfSteps, isSuspension, Shutdown, type Engine, type Execution } from "./engine.ts";
 import { endedEarly, type EventLog } from "./event-log.ts";
 import type { CrmConfig } from "./export/crm.ts";
-import { openJournal, replyKey } from "./durable-steps.ts";
+import { openSteps, replyKey } from "./durable-steps.ts";
 import { saveBrief, saveLedger, savePdf } from "./outputs.ts";
 import { readQueue } from "./queue.ts";
 import { advance, clearStalls, toRun } from "./records.ts";
@@ -28,7 +28,7 @@ export interface WorkerDeps {
   lane: string;
   slots: number;
   daily: DailyLimits;
-  means: Means;
+  services: Services;
   /** Apart from `means`, so that research is never handed it. */
   crm: CrmConfig | null;
   /** Null where nobody will read a PDF. */
@@ -101,7 +101,7 @@ class Stopped extends Error {
 }
 
 async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: AbortController): Promise<void> {
-  const { db, eventLog, means } = deps;
+  const { db, eventLog, services } = deps;
   await advance(db, id, ["queued"], "running");
   const row = await db
     .updateTable("runs")
@@ -113,10 +113,10 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
   if (!row) return;
   if (row.stopped_by !== null) stop.abort(new Stopped(row.stopped_by));
   const log = deps.log.child({ runId: id });
-  const journal = await openJournal(deps, id, execution, stop.signal);
-  log.info({ resumed: journal.events.length > 0 }, "Run taken up");
+  const steps = await openSteps(deps, id, execution, stop.signal);
+  log.info({ resumed: steps.events.length > 0 }, "Run taken up");
 
-  let assignment: Assignment | undefined;
+  let inputs: RunInputs | undefined;
   let ending: Ending;
   try {
     if (row.stalls > MOST_STALLS) {
@@ -126,14 +126,14 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
       );
     }
     const run = toRun(row);
-    if (journal.events.length === 0) await checkDailySpending(db, deps.daily, run.asker);
-    assignment = await assign(deps, means, run, journal);
-    const { kind } = assignment.request;
+    if (steps.events.length === 0) await checkDailySpending(db, deps.daily, run.asker);
+    inputs = await loadInputs(deps, services, run, steps);
+    const { kind } = inputs.request;
     if (kind === "export") {
       const { exportProspects } = await import("./export/export.ts");
-      ending = await exportProspects(deps.crm, assignment.parent?.brief ?? null, journal);
+      ending = await exportProspects(deps.crm, inputs.parent?.brief ?? null, steps);
     } else {
-      ending = await publish(deps, await research(assignment, kind), journal);
+      ending = await publish(deps, await research(inputs, kind), steps);
     }
   } catch (error) {
     if (isSuspension(error)) throw error;
@@ -146,10 +146,10 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
       log.error({ err: error }, "Run interrupted by an error");
       throw error;
     }
-    ending = endedBy(stop.signal.aborted ? stop.signal.reason : error, journal);
+    ending = endedBy(stop.signal.aborted ? stop.signal.reason : error, steps);
   }
 
-  const documents = assignment?.ledger.documents ?? [];
+  const documents = inputs?.ledger.documents ?? [];
   if (documents.length > 0) await saveLedger(db, id, documents);
   const startedAt = (await eventLog.read(id))[0]?.at ?? Date.now();
   await eventLog.finish(id, { ...ending, sources: documents.length, ms: Date.now() - startedAt });
@@ -157,18 +157,18 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
 }
 
 /** Prints and stores the brief. This is free and gives the same again, so it needs no step. */
-async function publish({ db, printer, redact, log }: WorkerDeps, found: Brief, journal: Journal): Promise<Ending> {
+async function publish({ db, printer, redact, log }: WorkerDeps, found: Brief, steps: Steps): Promise<Ending> {
   const brief = JSON.parse(redact(JSON.stringify(found))) as Brief;
   let document: Ending["document"] = brief.kind === "followup" || brief.status === "no_evidence" ? null : "html";
   if (document && printer) {
-    const tries = await journal.beginAttempt("printing");
+    const tries = await steps.beginAttempt("printing");
     if (tries <= MOST_PRINTS) await clearStalls(db, brief.runId);
     try {
       if (tries > MOST_PRINTS) throw new FootnoteError("unusable", `Printing was interrupted ${MOST_PRINTS} times.`);
       await savePdf(db, brief.runId, await printer.print(brief));
       document = "pdf";
     } catch (err) {
-      journal.signal.throwIfAborted();
+      steps.signal.throwIfAborted();
       log.warn({ err, runId: brief.runId }, "The brief could not be printed");
       brief.notices.push(`This brief is HTML because no PDF could be printed. ${messageOf(err)}`);
     }
@@ -181,12 +181,12 @@ async function publish({ db, printer, redact, log }: WorkerDeps, found: Brief, j
     summary: summarize(brief),
     document,
     sources: 0,
-    usage: usageOf(journal.events),
+    usage: usageOf(steps.events),
     ms: 0,
   };
 }
 
-function endedBy(error: unknown, { events }: Journal): Ending {
+function endedBy(error: unknown, { events }: Steps): Ending {
   if (error instanceof Stopped) return endedEarly("stopped", error.message, events);
   if (!(error instanceof FootnoteError))
     return endedEarly(

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Document, fileAddress, textOf } from "../evidence/document.ts";
-import { searchTerms, terms } from "../evidence/index-terms.ts";
+import { searchTerms, indexTerms } from "../evidence/index-terms.ts";
 import { openLibraryIndex, type IndexedContent } from "../store/library-index.ts";
 import { all, limiter, loop, type Loop } from "../support/async.ts";
 import { FootnoteError } from "../support/errors.ts";
@@ -49,7 +49,7 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
   const root = resolveFolder(folder);
   const index = openLibraryIndex(dataDir, `library-${createHash("sha256").update(root).digest("hex").slice(0, 16)}.db`);
   const closing = new AbortController();
-  const inTurn = limiter(1);
+  const limited = limiter(1);
   const reading = limiter(FILES_AT_ONCE);
   let firstPass: Promise<unknown> | undefined;
   let watching: Loop | undefined;
@@ -61,8 +61,8 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
     if (size > MAX_FILE_BYTES) throw new FootnoteError("invalid", overLimit(MAX_FILE_BYTES));
     const bytes = await readFile(join(root, name));
     const document = await parser.parse({ bytes, url: fileAddress(name), contentType: null }, closing.signal);
-    const titleTerms = terms(`${document.title} ${name.replace(/\.\w+$/, "")}`);
-    return { json: JSON.stringify(document), titleTerms, bodyTerms: terms(textOf(document)) };
+    const titleTerms = indexTerms(`${document.title} ${name.replace(/\.\w+$/, "")}`);
+    return { json: JSON.stringify(document), titleTerms, bodyTerms: indexTerms(textOf(document)) };
   }
 
   async function read(file: FolderFile): Promise<void> {
@@ -98,7 +98,7 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
   }
 
   function refresh(): Promise<LibraryState> {
-    const current = inTurn(pass);
+    const current = limited(pass);
     firstPass ??= current;
     // A failed first pass does not count, so the next search tries again.
     current.catch(() => {
@@ -113,7 +113,7 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
 
     async search(query, { signal, limit }) {
       await unlessAborted(firstPass ?? refresh(), signal);
-      const hits = index.search(termsOf(query), limit).map((json) => hitOf(Document.parse(JSON.parse(json))));
+      const hits = index.search(runSettingsOf(query), limit).map((json) => hitOf(Document.parse(JSON.parse(json))));
       return { hits, lead: null, costUsd: 0, cached: false };
     },
 
@@ -135,12 +135,12 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
       if (closing.signal.aborted) return;
       closing.abort();
       await watching?.stop();
-      await inTurn(async () => index.close());
+      await limited(async () => index.close());
     },
   };
 }
 
-function termsOf(query: string): string[] {
+function runSettingsOf(query: string): string[] {
   const wanted = searchTerms(query);
   const subject = wanted.filter(({ role }) => role !== "framing");
   return (subject.length > 0 ? subject : wanted).slice(0, MAX_QUERY_TERMS).map(({ term }) => term);

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { limiter, sleep } from "./async.ts";
 
 /** Shares the event loop so that acknowledgements, which have three seconds, go before work that can wait. */
-export interface Turns {
+export interface AckPriority {
   /** Notes a request that has to be acknowledged. */
   arrived(): void;
   /** Resolves for one caller at a time, with the sockets read in between, and for none during a rush of requests. */
@@ -15,7 +15,7 @@ const RUSH_MS = 250;
 /** A rush that goes on for longer holds nothing up any more. */
 const LONGEST_HOLD_MS = 10_000;
 
-export function createTurns(now: () => number = () => performance.now()): Turns {
+export function createAckPriority(now: () => number = () => performance.now()): AckPriority {
   const inLine = limiter(1);
   let arrivals: number[] = [];
   const rush = { from: 0, until: 0 };

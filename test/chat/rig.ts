@@ -11,7 +11,7 @@ import { EventLog } from "../../src/runs/event-log.ts";
 import { savePdf } from "../../src/runs/outputs.ts";
 import { createRuns } from "../../src/runs/runs.ts";
 import { openDatabase } from "../../src/store/database.ts";
-import { createTurns } from "../../src/support/ack-priority.ts";
+import { createAckPriority } from "../../src/support/ack-priority.ts";
 import { createDatabase } from "../support/postgres.ts";
 import { textOf } from "./fixtures.ts";
 
@@ -94,7 +94,7 @@ export async function startRig(config: Partial<ChatConfig> = {}, quirks: Partial
         platform,
         runs,
         db,
-        turns: createTurns(),
+        ackPriority: createAckPriority(),
         log,
         config: { ...defaults, timeZone: "UTC", ...config },
         now: () => rig.time,

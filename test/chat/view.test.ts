@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Job } from "../../src/chat/delivery/store.ts";
-import type { Facts } from "../../src/chat/view/run-snapshot.ts";
+import type { RunSnapshot } from "../../src/chat/view/run-snapshot.ts";
 import { viewOf } from "../../src/chat/view/thread.ts";
 import type { RunEvent } from "../../src/research/schema/events.ts";
 import { parseRequest, type RequestInput } from "../../src/research/schema/request.ts";
@@ -10,8 +10,8 @@ const place = { workspace: "W", channel: "C", thread: null };
 const owner = { workspace: "W", userId: "asker" };
 const thread: Job = { type: "thread", owner, place, under: null, contextBefore: null, files: [], to: null };
 
-function view(events: RunEvent[], given: Partial<Facts> & { request?: Partial<RequestInput>; job?: Job } = {}) {
-  const { request, job = thread, ...facts } = given;
+function view(events: RunEvent[], given: Partial<RunSnapshot> & { request?: Partial<RequestInput>; job?: Job } = {}) {
+  const { request, job = thread, ...snapshot } = given;
   const route = { root: place, replies: place, diverted: null, schedule: null };
   const { root, replies, stage } = viewOf(
     { id: "d", runId: "r", watchId: null, job, route },
@@ -31,7 +31,7 @@ function view(events: RunEvent[], given: Partial<Facts> & { request?: Partial<Re
       unchanged: false,
       reviewNotice: null,
       crm: false,
-      ...facts,
+      ...snapshot,
     },
   );
   return {

@@ -78,7 +78,7 @@ export class Stage {
     await this.connected(this.bot.url);
     // The first page loads the parser. On a busy machine, a burst of runs would reach their page deadline behind that.
     const signal = AbortSignal.timeout(PATIENCE_MS);
-    await this.bot.app.means.reader.page(this.world.web.urlOf("/barrage"), { fresh: true, signal });
+    await this.bot.app.services.reader.page(this.world.web.urlOf("/barrage"), { fresh: true, signal });
   }
 
   async connected(url: string) {

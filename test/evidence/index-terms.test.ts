@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { languageOf } from "../../src/evidence/language.ts";
-import { keywords, searchTerms, terms } from "../../src/evidence/index-terms.ts";
+import { keywords, searchTerms, indexTerms } from "../../src/evidence/index-terms.ts";
 
 test.each([
   ["delivered", "delivery"],
@@ -17,7 +17,7 @@ test.each([
 ])("a search for %s finds %s", (query, text) => {
   const wanted = searchTerms(query).map(({ term }) => term);
   expect(wanted).not.toEqual([]);
-  expect(terms(text)).toEqual(expect.arrayContaining(wanted));
+  expect(indexTerms(text)).toEqual(expect.arrayContaining(wanted));
 });
 
 test("a question loses its stop words, but not an acronym that is spelt like one", () => {

@@ -4,7 +4,7 @@ import { openDatabase } from "../../src/store/database.ts";
 import { openWorkflowStore } from "../../src/store/workflow-backend.ts";
 import { all, sleep } from "../../src/support/async.ts";
 import { createLogger, redactor } from "../../src/support/log.ts";
-import { createTurns } from "../../src/support/ack-priority.ts";
+import { createAckPriority } from "../../src/support/ack-priority.ts";
 import { DATABASES, testWorld } from "../support/app.ts";
 
 const PATIENTLY = { timeout: 30_000 };
@@ -16,7 +16,7 @@ describe.each(DATABASES)("on %s", (database) => {
     const config = { dataDir: env.FOOTNOTE_DATA_DIR, databaseUrl: env.DATABASE_URL ?? null };
     const db = await openDatabase(config);
     const store = await openWorkflowStore(config, db, "test");
-    const engine = createEngine(store, createTurns(), createLogger("silent", redactor([])));
+    const engine = createEngine(store, createAckPriority(), createLogger("silent", redactor([])));
     onTestFinished(() => engine.close().then(() => db.destroy()));
     await engine.enqueue("run");
     await engine.enqueue("run");

@@ -228,7 +228,7 @@ const STOP_WORDS = new Set(
 );
 
 /** Words without a plural "s"; scripts written without spaces count by the character. */
-function termsOf(text: string): Set<string> {
+function runSettingsOf(text: string): Set<string> {
   const words = text.toLowerCase().match(/[\p{sc=Han}\p{sc=Katakana}]|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}])+/gu) ?? [];
   return new Set(words.filter((word) => !STOP_WORDS.has(word)).map((word) => word.replace(/(?<=..)s$/, "")));
 }
@@ -238,8 +238,9 @@ const indexed = new WeakMap<WebPage, Set<string>>();
 /** The pages that share a term with the query, rarer terms counting for more. */
 function rank(query: string, pages: readonly WebPage[]): WebPage[] {
   const scores = new Map<WebPage, number>();
-  for (const page of pages) if (!indexed.has(page)) indexed.set(page, termsOf(`${page.title} ${page.text ?? ""}`));
-  for (const term of termsOf(query.replace(/-?site:\S+/g, ""))) {
+  for (const page of pages)
+    if (!indexed.has(page)) indexed.set(page, runSettingsOf(`${page.title} ${page.text ?? ""}`));
+  for (const term of runSettingsOf(query.replace(/-?site:\S+/g, ""))) {
     const holders = pages.filter((page) => indexed.get(page)?.has(term));
     for (const page of holders) scores.set(page, (scores.get(page) ?? 0) + Math.log(1 + pages.length / holders.length));
   }

@@ -1,34 +1,34 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { sleep } from "../../src/support/async.ts";
-import { createTurns } from "../../src/support/ack-priority.ts";
+import { createAckPriority } from "../../src/support/ack-priority.ts";
 
 function rig() {
   const clock = { now: 1000 };
-  const turns = createTurns(() => clock.now);
+  const ackPriority = createAckPriority(() => clock.now);
   const request = (times: number, everyMs: number): void => {
     for (let sent = 0; sent < times; sent += 1) {
       clock.now += everyMs;
-      turns.arrived();
+      ackPriority.arrived();
     }
   };
   const outcome = (turn: Promise<void>) => Promise.race([turn.then(() => "went"), sleep(20).then(() => "held")]);
-  return { clock, turns, request, outcome };
+  return { clock, ackPriority, request, outcome };
 }
 
 test("callers go in order, and the event loop turns between them", async () => {
-  const { turns } = rig();
+  const { ackPriority } = rig();
   const order: string[] = [];
-  for (const name of ["a", "b", "c"]) void turns.next().then(() => order.push(name));
+  for (const name of ["a", "b", "c"]) void ackPriority.next().then(() => order.push(name));
   const seen = new Set<string>();
   while (!seen.has("abc")) seen.add(await setImmediate().then(() => order.join("")));
   expect([...seen].slice(-3)).toEqual(["a", "ab", "abc"]);
 });
 
 test("a rush holds work until it ebbs", async () => {
-  const { clock, turns, request, outcome } = rig();
+  const { clock, ackPriority, request, outcome } = rig();
   request(50, 20);
-  const turn = turns.next();
+  const turn = ackPriority.next();
   expect(await outcome(turn)).toBe("held");
   clock.now += 250;
   await turn;
@@ -40,7 +40,7 @@ test.each([
   ["a steady stream", 100, 100],
   ["a rush that never ends", 600, 20],
 ])("%s holds nothing up", async (_, times, everyMs) => {
-  const { turns, request } = rig();
+  const { ackPriority, request } = rig();
   request(times, everyMs);
-  await expect(turns.next()).resolves.toBeUndefined();
+  await expect(ackPriority.next()).resolves.toBeUndefined();
 });

@@ -7,7 +7,7 @@ import {
   searchConfigOf,
   slackConfigOf,
   storeConfigOf,
-  termsOf,
+  runSettingsOf,
 } from "../../../src/app/configs.ts";
 import type { Settings } from "../../../src/app/settings.ts";
 import { createModels } from "../../../src/models/models.ts";
@@ -34,7 +34,7 @@ const MOST_SKIPPED_SHOWN = 10;
 
 /** One small paid call for each model in use, by the same path as a run's. */
 export async function checkModels(settings: Settings): Promise<Finding[]> {
-  const [server, byRole] = [modelServerOf(settings), termsOf(settings).models];
+  const [server, byRole] = [modelServerOf(settings), runSettingsOf(settings).models];
   if (!server || !byRole)
     return [note("No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so briefs will quote their sources.")];
   const models = createModels({ ...server, exportTraces: false });

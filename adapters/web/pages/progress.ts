@@ -33,7 +33,7 @@ export function statusHtml(status: RunStatus): Markup {
 }
 
 /** Where an unfinished run stands. */
-export function standingOf(status: RunStatus, place: number | null): string {
+export function statusTextOf(status: RunStatus, place: number | null): string {
   return place === null ? STATUS_NAMES[status] : `Number ${place} in line`;
 }
 

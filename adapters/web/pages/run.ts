@@ -7,7 +7,7 @@ import type { EventOf, LoggedEvent } from "../../../src/research/schema/events.t
 import type { Run } from "../../../src/runs/types.ts";
 import { clip } from "../../../src/support/text.ts";
 import { frame, nonceField, problemHtml, type Viewer } from "./frame.ts";
-import { answerHtml, KIND_NAMES, promptHtml, standingOf, statusHtml, stepHtml } from "./progress.ts";
+import { answerHtml, KIND_NAMES, promptHtml, statusTextOf, statusHtml, stepHtml } from "./progress.ts";
 
 export interface RunView {
   run: Run;
@@ -45,7 +45,7 @@ function liveHtml({ run, events, place, canSteer }: RunView): Markup {
   const answer = events.findLast((event) => event.type === "answer");
   return markup`<section class="card" data-stream="${run.token}/events" data-after="${events.at(-1)?.seq ?? 0}">
 ${headingHtml(run)}
-<div class="line working"><p id="standing" role="status">${standingOf(run.status, place)}</p>
+<div class="line working"><p id="standing" role="status">${statusTextOf(run.status, place)}</p>
 <a class="button" href="${run.token}/trace">Trace</a>${canSteer && actionButton("stop", "Stop")}</div>
 <div id="prompt" aria-live="polite">${lastWord?.type === "prompt" && promptHtml(lastWord, canSteer)}</div>
 <div id="answer" aria-live="polite">${answer && answerHtml(answer.summary)}</div>

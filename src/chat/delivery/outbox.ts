@@ -1,7 +1,7 @@
 import type { Selectable } from "kysely";
 import type { NamedBytes } from "../../sources/types.ts";
 import type { ChatTables } from "../../store/chat-tables.ts";
-import { nameOf, type Delivery } from "./store.ts";
+import { stableId, type Delivery } from "./store.ts";
 import type { ChatDeps } from "../context.ts";
 import type { Attempt, Message, Place } from "../platform.ts";
 
@@ -49,7 +49,7 @@ export async function openOutbox(
     // An earlier attempt may have arrived with other words, and then this one will only find it.
     await save(key, { hash: earlier && earlier.hash !== hash ? "" : hash });
     return {
-      key: nameOf(id, stored(key)),
+      key: stableId(id, stored(key)),
       earlierAt: earlier?.started_at ?? null,
       memo: earlier?.memo ?? null,
       remember: (memo) => save(key, { memo }),
@@ -80,5 +80,5 @@ export async function openOutbox(
 }
 
 function hashOf(message: Message): string {
-  return nameOf(JSON.stringify(message));
+  return stableId(JSON.stringify(message));
 }

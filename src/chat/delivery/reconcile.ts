@@ -3,10 +3,10 @@ import { FootnoteError } from "../../support/errors.ts";
 import { checkRecipient } from "../access.ts";
 import { saveRoute, type Delivery, type Route } from "./store.ts";
 import type { ChatDeps } from "../context.ts";
-import { factsReader, type Facts } from "../view/run-snapshot.ts";
+import { snapshotReader, type RunSnapshot } from "../view/run-snapshot.ts";
 import { openOutbox } from "./outbox.ts";
 import { PlatformError, type Message, type Place } from "../platform.ts";
-import { prepare } from "./release-run.ts";
+import { releaseRun } from "./release-run.ts";
 import { split } from "../view/split.ts";
 import { viewOf, type Reply, type View } from "../view/thread.ts";
 import { startWatch } from "../watches/store.ts";
@@ -17,7 +17,7 @@ export const ROOT = "root";
 const OUTCOME = "root/instead";
 
 /** A process's hold on one delivery. */
-export interface Hold {
+export interface DeliveryLease {
   /** Waits for a turn, and rejects once the delivery has to be let go. */
   check(): Promise<void>;
   /** Resolves when the run may have changed. */
@@ -32,19 +32,20 @@ export interface Hold {
  * Makes the platform match a delivery's view until that is final. It can be begun again at any point, in any process:
  * it does only what the outbox does not show as done.
  */
-export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold): Promise<void> {
+export async function reconcile(deps: ChatDeps, delivery: Delivery, lease: DeliveryLease): Promise<void> {
   const { platform, runs, db, log } = deps;
   const { job } = delivery;
   const run = delivery.runId ? await runs.get(delivery.runId) : null;
-  const readFacts = run && factsReader(deps, run);
-  const outbox = await openOutbox(deps, delivery, () => hold.check());
+  const readSnapshot = run && snapshotReader(deps, run);
+  const outbox = await openOutbox(deps, delivery, () => lease.check());
   const editedAt = new Map<string, number>();
-  let shown: { facts: Facts | null; view: View } | undefined;
+  let shown: { snapshot: RunSnapshot | null; view: View } | undefined;
   let failed = false;
 
   async function look(): Promise<View> {
-    const facts = (await readFacts?.()) ?? null;
-    if (shown?.facts !== facts) shown = { facts, view: fitted(viewOf(delivery, facts), (part) => platform.fits(part)) };
+    const snapshot = (await readSnapshot?.()) ?? null;
+    if (shown?.snapshot !== snapshot)
+      shown = { snapshot, view: fitted(viewOf(delivery, snapshot), (part) => platform.fits(part)) };
     return shown.view;
   }
 
@@ -57,8 +58,8 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold):
   async function lane(step: (view: View) => Promise<"again" | "rest" | "done">): Promise<void> {
     try {
       while (!failed) {
-        await hold.check();
-        const changed = hold.changed();
+        await lease.check();
+        const changed = lease.changed();
         const next = await step(await look());
         if (next === "done") return;
         if (next === "rest") await changed;
@@ -73,7 +74,7 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold):
     if (optional && Date.now() - (editedAt.get(key) ?? 0) < EDIT_GAP_MS) return;
     editedAt.set(key, Date.now());
     try {
-      if (await outbox.edit(key, place, message, optional)) hold.progressed();
+      if (await outbox.edit(key, place, message, optional)) lease.progressed();
     } catch (error) {
       // A reply that somebody deleted is no reason to leave the thread, but a root that is gone is.
       if (!isFinal(error) || (key === ROOT && error.kind === "unreachable")) throw error;
@@ -88,7 +89,7 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold):
       if (file) await outbox.upload(key, place, file, message);
       else if (format) await outbox.writeOff(key);
       else await outbox.post(key, place, message);
-      hold.progressed();
+      lease.progressed();
     } catch (error) {
       if (!isFinal(error) || error.kind === "unreachable") throw error;
       log.warn({ runId: run?.id, key, err: error }, "The platform rejected a reply");
@@ -120,7 +121,7 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold):
   // The root has a lane of its own, so that the answer never waits behind progress.
   await all([
     lane(async ({ root, stage }) => {
-      const optional = stage === "working" || (stage === "answer" && hold.crowded());
+      const optional = stage === "working" || (stage === "answer" && lease.crowded());
       if (root && outbox.isStale(ROOT, root)) await edit(ROOT, rootPlace, root, optional);
       return stage === "final" ? "done" : "rest";
     }),
@@ -128,7 +129,7 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold):
       const missing = replies.find(({ key }) => outbox.idOf(key) === null);
       // When edits are scarce, a round is posted once it is whole, and so needs none.
       const growing = stage === "working" && missing === replies.at(-1) && missing?.key.startsWith("round");
-      if (missing && !(growing && hold.crowded())) return send(missing, replyPlace).then(() => "again");
+      if (missing && !(growing && lease.crowded())) return send(missing, replyPlace).then(() => "again");
       for (const { key, message, format } of replies) {
         if (!format && outbox.isStale(key, message)) await edit(key, replyPlace, message, stage !== "final");
       }
@@ -139,7 +140,7 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, hold: Hold):
       // A follow-up that was asked early waits for the evidence that it is about.
       const parent = run.request.parentId ? await runs.get(run.request.parentId) : null;
       if (parent?.finishedAt === null) return "rest";
-      await prepare(deps, run, delivery, job);
+      await releaseRun(deps, run, delivery, job);
       return "done";
     }),
   ]);

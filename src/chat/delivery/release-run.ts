@@ -14,7 +14,7 @@ import { deleteWatch } from "../watches/store.ts";
 const TURN_CHARS = 2000;
 
 /** Fetches what a held run was asked with and lets it start, or ends it with the reason before anything is spent. */
-export async function prepare(
+export async function releaseRun(
   deps: ChatDeps,
   { id: runId, request }: Run,
   delivery: Delivery,

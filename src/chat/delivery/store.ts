@@ -52,7 +52,7 @@ export interface Delivery {
 }
 
 /** A short name that is always the same for the same parts. */
-export function nameOf(...parts: string[]): string {
+export function stableId(...parts: string[]): string {
   return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 24);
 }
 

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { loop, sleep } from "../../support/async.ts";
 import { claim, closeDelivery, saveRoute, setLeases, type Delivery } from "./store.ts";
-import type { ChatDeps, Desk } from "../context.ts";
+import type { ChatDeps, ChatContext } from "../context.ts";
 import { openOutbox } from "./outbox.ts";
 import { PlatformError, type Origin } from "../platform.ts";
-import { reconcile, ROOT, type Hold } from "./reconcile.ts";
+import { reconcile, ROOT, type DeliveryLease } from "./reconcile.ts";
 import { deleteWatch, pauseWatch } from "../watches/store.ts";
 import { saying } from "../view/wording.ts";
 
@@ -26,7 +26,7 @@ const GRACE_MS = 2000;
 /** Neither platform takes a private answer to an act for longer. */
 const ORIGIN_MS = 30 * 60_000;
 
-interface Errand {
+interface ActiveDelivery {
   runId: string | null;
   ended: Promise<void>;
   cancel: AbortController;
@@ -35,16 +35,16 @@ interface Errand {
   sleepers: (() => void)[];
 }
 
-export interface Courier extends Pick<Desk, "dispatch"> {
+export interface DeliveryWorker extends Pick<ChatContext, "dispatch"> {
   start(): void;
   stop(): Promise<void>;
 }
 
 /** Holds this platform's open deliveries under short leases, and sees each through outages to its end. */
-export function createCourier(deps: ChatDeps): Courier {
-  const { platform, runs, db, turns, log } = deps;
+export function createDeliveryWorker(deps: ChatDeps): DeliveryWorker {
+  const { platform, runs, db, ackPriority, log } = deps;
   const holder = randomUUID();
-  const errands = new Map<string, Errand>();
+  const underWay = new Map<string, ActiveDelivery>();
   const origins = new Map<string, { origin: Origin; at: number }>();
   let rounds: ReturnType<typeof loop> | undefined;
   let unsubscribe: (() => void) | undefined;
@@ -52,60 +52,60 @@ export function createCourier(deps: ChatDeps): Courier {
 
   async function round(): Promise<void> {
     const now = Date.now();
-    if ([...errands.values()].some(({ leasedUntil }) => leasedUntil - now < LEASE_MS - RENEW_MS)) await renew();
+    if ([...underWay.values()].some(({ leasedUntil }) => leasedUntil - now < LEASE_MS - RENEW_MS)) await renew();
     for (const delivery of await claim(db, platform.name, holder, now + LEASE_MS)) {
-      if (!errands.has(delivery.id)) begin(delivery, now + LEASE_MS);
+      if (!underWay.has(delivery.id)) begin(delivery, now + LEASE_MS);
     }
     if (now - polledAt < POLL_MS / 2) return;
     polledAt = now;
-    for (const errand of errands.values()) rouse(errand);
+    for (const active of underWay.values()) rouse(active);
     for (const [id, { at }] of origins) if (now - at > ORIGIN_MS) origins.delete(id);
   }
 
   async function renew(): Promise<void> {
-    const held = [...errands];
+    const held = [...underWay];
     const until = Date.now() + LEASE_MS;
-    const kept = new Set(await setLeases(db, holder, [...errands.keys()], until));
-    for (const [id, errand] of held) {
-      if (kept.has(id)) errand.leasedUntil = until;
-      else cancel(errand);
+    const kept = new Set(await setLeases(db, holder, [...underWay.keys()], until));
+    for (const [id, active] of held) {
+      if (kept.has(id)) active.leasedUntil = until;
+      else cancel(active);
     }
   }
 
   function begin(delivery: Delivery, leasedUntil: number): void {
-    const errand: Errand = {
+    const active: ActiveDelivery = {
       runId: delivery.runId,
       cancel: new AbortController(),
       leasedUntil,
       sleepers: [],
       ended: Promise.resolve()
-        .then(() => carry(delivery, errand))
+        .then(() => carry(delivery, active))
         .catch((error: unknown) => {
-          if (!errand.cancel.signal.aborted) log.error({ runId: delivery.runId, err: error }, "A delivery broke off");
+          if (!active.cancel.signal.aborted) log.error({ runId: delivery.runId, err: error }, "A delivery broke off");
         })
-        .finally(() => errands.delete(delivery.id)),
+        .finally(() => underWay.delete(delivery.id)),
     };
-    errands.set(delivery.id, errand);
+    underWay.set(delivery.id, active);
   }
 
-  async function carry(delivery: Delivery, errand: Errand): Promise<void> {
-    const { signal } = errand.cancel;
+  async function carry(delivery: Delivery, active: ActiveDelivery): Promise<void> {
+    const { signal } = active.cancel;
     let failures = 0;
-    const hold: Hold = {
+    const lease: DeliveryLease = {
       async check() {
-        await turns.next();
+        await ackPriority.next();
         // After a stall, another process may have taken the delivery over.
-        if (!signal.aborted && errand.leasedUntil - Date.now() < RENEW_MS) await renew();
+        if (!signal.aborted && active.leasedUntil - Date.now() < RENEW_MS) await renew();
         signal.throwIfAborted();
       },
-      changed: () => (signal.aborted ? Promise.resolve() : new Promise((resolve) => errand.sleepers.push(resolve))),
-      crowded: () => errands.size > CROWD,
+      changed: () => (signal.aborted ? Promise.resolve() : new Promise((resolve) => active.sleepers.push(resolve))),
+      crowded: () => underWay.size > CROWD,
       progressed: () => void (failures = 0),
     };
     for (;;) {
       try {
-        await hold.check();
-        await reconcile(deps, delivery, hold);
+        await lease.check();
+        await reconcile(deps, delivery, lease);
         origins.delete(delivery.id);
         return await closeDelivery(db, delivery, null);
       } catch (error) {
@@ -113,7 +113,7 @@ export function createCourier(deps: ChatDeps): Courier {
         const refusal = error instanceof PlatformError ? error : null;
         failures += 1;
         log.warn({ runId: delivery.runId, failures, err: error }, "A delivery was interrupted");
-        if (refusal?.kind === "unreachable" && !delivery.route.diverted) await divert(delivery, refusal.message, hold);
+        if (refusal?.kind === "unreachable" && !delivery.route.diverted) await divert(delivery, refusal.message, lease);
         else if (refusal && refusal.kind !== "retry") return giveUp(delivery, refusal.message);
         else if (failures >= (refusal ? OUTAGE_TRIES : FAULT_TRIES)) return giveUp(delivery, "It failed repeatedly.");
         else {
@@ -125,9 +125,9 @@ export function createCourier(deps: ChatDeps): Courier {
   }
 
   /** Moves a delivery to its owner's DM. A root that is still there must not go on saying that work is under way. */
-  async function divert(delivery: Delivery, reason: string, hold: Hold): Promise<void> {
+  async function divert(delivery: Delivery, reason: string, lease: DeliveryLease): Promise<void> {
     const { job, route } = delivery;
-    const outbox = await openOutbox(deps, delivery, () => hold.check());
+    const outbox = await openOutbox(deps, delivery, () => lease.check());
     if (job.type === "thread" && route.root && outbox.idOf(ROOT)) {
       const { message } = saying("This continues in a DM with ", { user: job.owner.userId }, `. ${reason}`);
       await outbox.edit(ROOT, route.root, message, false).catch(() => undefined);
@@ -152,7 +152,7 @@ export function createCourier(deps: ChatDeps): Courier {
     start() {
       rounds = loop(round, POLL_MS, (error) => log.error({ err: error }, "Deliveries could not be read"));
       unsubscribe = runs.onChange((runId) => {
-        for (const errand of errands.values()) if (errand.runId === runId) rouse(errand);
+        for (const active of underWay.values()) if (active.runId === runId) rouse(active);
       });
     },
     dispatch(deliveryId, origin) {
@@ -162,24 +162,24 @@ export function createCourier(deps: ChatDeps): Courier {
     async stop() {
       unsubscribe?.();
       await rounds?.stop();
-      const held = [...errands];
-      for (const [, errand] of held) cancel(errand);
+      const held = [...underWay];
+      for (const [, active] of held) cancel(active);
       const grace = new AbortController();
-      const ended = Promise.all(held.map(([, errand]) => errand.ended));
+      const ended = Promise.all(held.map(([, active]) => active.ended));
       await Promise.race([ended, sleep(GRACE_MS, grace.signal).catch(() => undefined)]);
       grace.abort();
       // A send that is still in flight may yet arrive, so its lease is left to run out.
-      const idle = held.map(([id]) => id).filter((id) => !errands.has(id));
+      const idle = held.map(([id]) => id).filter((id) => !underWay.has(id));
       await setLeases(db, holder, idle, 0);
     },
   };
 }
 
-function rouse(errand: Errand): void {
-  for (const wake of errand.sleepers.splice(0)) wake();
+function rouse(active: ActiveDelivery): void {
+  for (const wake of active.sleepers.splice(0)) wake();
 }
 
-function cancel(errand: Errand): void {
-  errand.cancel.abort();
-  rouse(errand);
+function cancel(active: ActiveDelivery): void {
+  active.cancel.abort();
+  rouse(active);
 }

@@ -3,8 +3,8 @@ import type { Run } from "../../runs/types.ts";
 import { MAX_FILE_BYTES } from "../../sources/readers/limits.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { checkChannel, checkPerson, isOpenTo } from "../access.ts";
-import { addDelivery, getDelivery, nameOf, placesOf, type ThreadJob } from "../delivery/store.ts";
-import type { Desk } from "../context.ts";
+import { addDelivery, getDelivery, stableId, placesOf, type ThreadJob } from "../delivery/store.ts";
+import type { ChatContext } from "../context.ts";
 import type { Attachment, Origin, Place, TypedOptions } from "../platform.ts";
 import { parseSchedule, type Schedule } from "../watches/schedule.ts";
 import { addWatch } from "../watches/store.ts";
@@ -44,23 +44,27 @@ export function askingOf(question: string, options: TypedOptions, files: Attachm
 }
 
 /** Stores a request with its deliveries, all or nothing, without a call to the platform. */
-export async function submit(desk: Desk, origin: Origin, asking: Asking): Promise<{ run: Run; repeat: boolean }> {
+export async function submit(
+  context: ChatContext,
+  origin: Origin,
+  asking: Asking,
+): Promise<{ run: Run; repeat: boolean }> {
   const { schedule, parent, place = origin.place, under = null, contextBefore = null, files = [], to = null } = asking;
   const { person } = origin;
-  checkPerson(desk, person);
+  checkPerson(context, person);
   // A brief that was delivered to a DM can be continued there, whichever channels are allowed.
-  if (!(parent && origin.direct)) checkChannel(desk, origin.place);
-  if (to && "channel" in to) checkChannel(desk, to);
+  if (!(parent && origin.direct)) checkChannel(context, origin.place);
+  if (to && "channel" in to) checkChannel(context, to);
   checkFiles(files);
 
-  const surface = desk.platform.name;
+  const surface = context.platform.name;
   const key = `${surface}:${asking.key ?? origin.key}`;
-  const id = nameOf(key);
+  const id = stableId(key);
   // A Discord DM has no server of its own: what continues a server's brief there counts against that server.
   const owner = { workspace: parent?.asker.workspace ?? origin.place.workspace, userId: person.id };
-  const sharedOnly = parent !== undefined && !(await seesAllOf(desk, parent, origin, place));
+  const sharedOnly = parent !== undefined && !(await seesAllOf(context, parent, origin, place));
   const request = { ...asking.request, parentId: parent?.id, sharedOnly, interactive: !schedule };
-  const { run, created } = await desk.runs.submit({
+  const { run, created } = await context.runs.submit({
     key,
     request,
     asker: { ...owner, surface, channel: place.channel, name: person.name },
@@ -71,25 +75,25 @@ export async function submit(desk: Desk, origin: Origin, asking: Asking): Promis
       await addDelivery(db, surface, { id, runId, watchId: schedule ? id : null, job });
       if (!to) return;
       const share = { type: "share", owner, to, onlyNews: false } as const;
-      await addDelivery(db, surface, { id: nameOf(key, "to"), runId, watchId: null, job: share });
+      await addDelivery(db, surface, { id: stableId(key, "to"), runId, watchId: null, job: share });
     },
   });
-  if (created) desk.dispatch(id, origin);
-  return { run, repeat: !created && (await isRepeat(desk, origin, id)) };
+  if (created) context.dispatch(id, origin);
+  return { run, repeat: !created && (await isRepeat(context, origin, id)) };
 }
 
 /** Whether an answer given here may draw on all that a run read. Its asker is alone in their own DM. */
-async function seesAllOf({ db }: Desk, run: Run, { person, direct }: Origin, here: Place): Promise<boolean> {
+async function seesAllOf({ db }: ChatContext, run: Run, { person, direct }: Origin, here: Place): Promise<boolean> {
   return (direct && run.asker.userId === person.id) || isOpenTo(here, (await placesOf(db, [run.id])).get(run.id));
 }
 
 /** Whether this act has already made a run of its own. */
-export async function wasSubmitted({ db, platform }: Desk, origin: Origin): Promise<boolean> {
-  return (await getDelivery(db, platform.name, nameOf(`${platform.name}:${origin.key}`))) !== null;
+export async function wasSubmitted({ db, platform }: ChatContext, origin: Origin): Promise<boolean> {
+  return (await getDelivery(db, platform.name, stableId(`${platform.name}:${origin.key}`))) !== null;
 }
 
 /** Whether an earlier act asked for this delivery. One act that comes twice, as on Discord to each process, is no repeat. */
-export async function isRepeat({ db, platform }: Desk, origin: Origin, deliveryId: string): Promise<boolean> {
+export async function isRepeat({ db, platform }: ChatContext, origin: Origin, deliveryId: string): Promise<boolean> {
   return (await getDelivery(db, platform.name, deliveryId))?.job.act !== origin.key;
 }
 

@@ -7,7 +7,7 @@ import { parseAction } from "./actions.ts";
 import { askingOf, submit, wasSubmitted } from "./ask.ts";
 import { followUpOf, press } from "./buttons.ts";
 import { deliveriesIn, type Delivery } from "../delivery/store.ts";
-import type { Desk } from "../context.ts";
+import type { ChatContext } from "../context.ts";
 import { parseFlags } from "./flags.ts";
 import { askForm } from "./forms.ts";
 import { home, pageOf, PAGES, type Page } from "./pages.ts";
@@ -20,11 +20,11 @@ type InputOf<Type extends Input["type"]> = Extract<Input, { type: Type }>;
 const STOP_WORD = /^(stop|cancel)[.!]*$/i;
 
 /** Turns what people do into stored work. An expected failure becomes the private reply. */
-export function createInbox(desk: Desk): Inbox {
+export function createInbox(context: ChatContext): Inbox {
   return async (input, origin) => {
-    desk.turns.arrived();
+    context.ackPriority.arrived();
     try {
-      return await handle(desk, input, origin);
+      return await handle(context, input, origin);
     } catch (error) {
       if (error instanceof FootnoteError) return saying(error.message);
       throw error;
@@ -32,81 +32,89 @@ export function createInbox(desk: Desk): Inbox {
   };
 }
 
-async function handle(desk: Desk, input: Input, origin: Origin): Promise<Reply> {
+async function handle(context: ChatContext, input: Input, origin: Origin): Promise<Reply> {
   if (input.type === "click" || input.type === "form") {
     const action = parseAction(input.action);
     const form = input.type === "form" ? input : null;
-    if (action?.verb !== "ask" || !form) return action && press(desk, origin, action, form);
+    if (action?.verb !== "ask" || !form) return action && press(context, origin, action, form);
     const { question, options } = parseFlags(form.values.text ?? "");
-    await submit(desk, origin, askingOf(question, { depth: form.values.depth, ...options }));
+    await submit(context, origin, askingOf(question, { depth: form.values.depth, ...options }));
     return null;
   }
-  checkPerson(desk, origin.person);
+  checkPerson(context, origin.person);
   switch (input.type) {
     case "home":
-      return { message: await home(desk, origin) };
+      return { message: await home(context, origin) };
     case "manage":
-      return { message: await pageOf(desk, { origin, overheard: false }, input.command, input.search) };
+      return { message: await pageOf(context, { origin, overheard: false }, input.command, input.search) };
     case "command":
-      return command(desk, input, origin);
+      return command(context, input, origin);
     case "message":
-      return message(desk, input, origin);
+      return message(context, input, origin);
     case "shortcut":
-      return shortcut(desk, input, origin);
+      return shortcut(context, input, origin);
   }
 }
 
-async function command(desk: Desk, { text, options, files }: InputOf<"command">, origin: Origin): Promise<Reply> {
+async function command(
+  context: ChatContext,
+  { text, options, files }: InputOf<"command">,
+  origin: Origin,
+): Promise<Reply> {
   if (!text.trim()) return { form: askForm() };
   const page = pageNamed(text);
-  if (page) return { message: await pageOf(desk, { origin, overheard: false }, ...page) };
+  if (page) return { message: await pageOf(context, { origin, overheard: false }, ...page) };
   const flags = parseFlags(text);
   const typed: TypedOptions = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  await submit(desk, origin, askingOf(flags.question, { ...flags.options, ...typed }, files));
+  await submit(context, origin, askingOf(flags.question, { ...flags.options, ...typed }, files));
   return null;
 }
 
-async function message(desk: Desk, input: InputOf<"message">, origin: Origin): Promise<Reply> {
+async function message(context: ChatContext, input: InputOf<"message">, origin: Origin): Promise<Reply> {
   const { text, files, messageId, replyToId } = input;
   const page = text.trim() || files.length > 0 ? pageNamed(text) : (["help", ""] as const);
   // Discord cannot answer a message privately.
-  const overheard = desk.platform.name === "discord" && !origin.direct;
-  if (page) return { message: await pageOf(desk, { origin, overheard }, page[0], page[1]) };
+  const overheard = context.platform.name === "discord" && !origin.direct;
+  if (page) return { message: await pageOf(context, { origin, overheard }, page[0], page[1]) };
 
   // Delivered again, a question must not be taken for the answer to its own run's prompt.
-  if (await wasSubmitted(desk, origin)) return null;
+  if (await wasSubmitted(context, origin)) return null;
 
   const { question, options } = parseFlags(text);
   const plain = Object.keys(options).length === 0;
-  const replied = replyToId ? await deliveriesIn(desk.db, desk.platform.name, origin.place, replyToId) : [];
-  const nearby = await deliveriesIn(desk.db, desk.platform.name, origin.place);
+  const replied = replyToId ? await deliveriesIn(context.db, context.platform.name, origin.place, replyToId) : [];
+  const nearby = await deliveriesIn(context.db, context.platform.name, origin.place);
   const about = origin.place.thread ? [...replied, ...nearby.filter(({ job }) => job.type !== "file")] : replied;
-  if (STOP_WORD.test(text.trim())) return stop(desk, replied.length > 0 ? replied : nearby, origin);
-  const parent = await runInQuestion(desk, about);
+  if (STOP_WORD.test(text.trim())) return stop(context, replied.length > 0 ? replied : nearby, origin);
+  const parent = await runInQuestion(context, about);
   // Outside a thread, only its wording tells an answer from the next question.
   const mayAnswer = origin.place.thread || (!replyToId && plain && files.length === 0 && !/[?？؟]$/.test(question));
   const underWay = mayAnswer
-    ? (await ownRuns(desk, nearby, origin)).filter(({ finishedAt }) => finishedAt === null)
+    ? (await ownRuns(context, nearby, origin)).filter(({ finishedAt }) => finishedAt === null)
     : [];
   for (const run of [...(parent ? [parent] : []), ...underWay]) {
-    if (await answersPrompt(desk, run, origin, input)) return null;
+    if (await answersPrompt(context, run, origin, input)) return null;
   }
   const contextBefore = origin.place.thread || replyToId ? messageId : null;
   const asking = askingOf(question, options, files);
   // Options ask for a brief of its own, which a follow-up does not have.
   if (parent && plain) {
-    await submit(desk, origin, { files, request: followUpOf(parent, question), parent, contextBefore });
+    await submit(context, origin, { files, request: followUpOf(parent, question), parent, contextBefore });
   } else {
-    await submit(desk, origin, { ...asking, contextBefore });
+    await submit(context, origin, { ...asking, contextBefore });
   }
   return null;
 }
 
 /** The message is somebody else's writing, so nothing in it is taken for a flag. */
-async function shortcut(desk: Desk, { text, files, messageId }: InputOf<"shortcut">, origin: Origin): Promise<Reply> {
+async function shortcut(
+  context: ChatContext,
+  { text, files, messageId }: InputOf<"shortcut">,
+  origin: Origin,
+): Promise<Reply> {
   if (!text.trim()) throw new FootnoteError("invalid", "That message has no text to research: ask in your own words.");
   const rest = text.length > MAX_QUESTION_CHARS ? clip(text.slice(MAX_QUESTION_CHARS - 1), MAX_CONTEXT_CHARS) : null;
-  await submit(desk, origin, {
+  await submit(context, origin, {
     request: { question: clip(text, MAX_QUESTION_CHARS), context: rest },
     files,
     under: messageId,
@@ -124,7 +132,7 @@ function pageNamed(text: string): [page: Page, search: string] | null {
 }
 
 /** The first of these runs that has evidence or may yet have. */
-async function runInQuestion({ runs }: Desk, deliveries: Delivery[]): Promise<Run | null> {
+async function runInQuestion({ runs }: ChatContext, deliveries: Delivery[]): Promise<Run | null> {
   for (const { runId, job, route } of deliveries) {
     if (!runId || (job.type === "share" && route.diverted)) continue;
     const run = await runs.get(runId);
@@ -133,7 +141,7 @@ async function runInQuestion({ runs }: Desk, deliveries: Delivery[]): Promise<Ru
   return null;
 }
 
-async function ownRuns({ runs }: Desk, deliveries: Delivery[], { person }: Origin): Promise<Run[]> {
+async function ownRuns({ runs }: ChatContext, deliveries: Delivery[], { person }: Origin): Promise<Run[]> {
   const own = deliveries.filter(({ job }) => job.type === "thread" && job.owner.userId === person.id);
   const found = await Promise.all(own.flatMap(({ runId }) => (runId ? [runs.get(runId)] : [])));
   return found.filter((run) => run !== null);
@@ -145,20 +153,25 @@ function isBarren({ status, request: { kind } }: Run): boolean {
 }
 
 /** Taken as an answer or a question, the word would start the very work that it is meant to end. */
-async function stop(desk: Desk, deliveries: Delivery[], origin: Origin): Promise<Reply> {
-  const own = await ownRuns(desk, deliveries, origin);
+async function stop(context: ChatContext, deliveries: Delivery[], origin: Origin): Promise<Reply> {
+  const own = await ownRuns(context, deliveries, origin);
   const open = own.filter(({ finishedAt }) => finishedAt === null);
   // The same message may be delivered again.
   if (open.length === 0 && own[0]?.status === "stopped") return null;
   if (open.length === 0) return saying("Nothing of yours is under way here. To end a run, press Stop on its message.");
   if (open.length > 1 && !origin.place.thread)
     return saying("You have several runs here: press Stop on the one to end.");
-  for (const { id } of open) await desk.runs.stop(id, origin.person.name);
+  for (const { id } of open) await context.runs.stop(id, origin.person.name);
   return null;
 }
 
 /** The asker may answer a run's question in writing. The same message delivered again is that answer too. */
-async function answersPrompt({ runs }: Desk, run: Run, origin: Origin, input: InputOf<"message">): Promise<boolean> {
+async function answersPrompt(
+  { runs }: ChatContext,
+  run: Run,
+  origin: Origin,
+  input: InputOf<"message">,
+): Promise<boolean> {
   if (run.asker.userId !== origin.person.id) return false;
   const events = await runs.events(run.id);
   if (events.some((event) => event.type === "reply" && event.act === origin.key)) return true;

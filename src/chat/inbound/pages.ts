@@ -5,7 +5,7 @@ import { DAY_MS } from "../../support/time.ts";
 import { isAdmin, isOpenTo } from "../access.ts";
 import { button } from "./actions.ts";
 import { placesOf } from "../delivery/store.ts";
-import type { Desk } from "../context.ts";
+import type { ChatContext } from "../context.ts";
 import type { Button, Line, Message, Origin } from "../platform.ts";
 import { MAX_WATCHES, scheduleOf, watchesIn } from "../watches/store.ts";
 import { joined } from "../view/wording.ts";
@@ -35,15 +35,15 @@ const STATES: Partial<Record<RunStatus, string>> = {
   stopped: "stopped",
 };
 
-export async function pageOf(desk: Desk, reader: Reader, page: Page, search = ""): Promise<Message> {
-  if (page === "help") return help(desk);
-  if (page === "history") return history(desk, reader, search.trim());
-  return page === "watches" ? watches(desk, reader) : usage(desk, reader);
+export async function pageOf(context: ChatContext, reader: Reader, page: Page, search = ""): Promise<Message> {
+  if (page === "help") return help(context);
+  if (page === "history") return history(context, reader, search.trim());
+  return page === "watches" ? watches(context, reader) : usage(context, reader);
 }
 
 /** Slack's App Home. */
-export async function home(desk: Desk, origin: Origin): Promise<Message> {
-  const pages = await Promise.all(PAGES.map((page) => pageOf(desk, { origin, overheard: false }, page)));
+export async function home(context: ChatContext, origin: Origin): Promise<Message> {
+  const pages = await Promise.all(PAGES.map((page) => pageOf(context, { origin, overheard: false }, page)));
   const [guide, ...rest] = pages;
   const lines = [...rest, guide].flatMap((page, index) => [...(index > 0 ? [[""]] : []), ...(page?.lines ?? [])]);
   // Watches come first: a page has room for twenty buttons, and they have no other way to be paused.
@@ -61,7 +61,7 @@ export function hasBrief({ status, request }: Run): boolean {
   return written && request.kind !== "followup" && request.kind !== "export";
 }
 
-function help({ platform }: Desk): Message {
+function help({ platform }: ChatContext): Message {
   const manage = platform.name === "slack" ? "/research" : "/briefs";
   const row = (code: string, meaning: string): Line => [{ code }, ` ${meaning}`];
   return {
@@ -90,7 +90,7 @@ function help({ platform }: Desk): Message {
   };
 }
 
-async function history({ db, runs, platform, config }: Desk, reader: Reader, search: string): Promise<Message> {
+async function history({ db, runs, platform, config }: ChatContext, reader: Reader, search: string): Promise<Message> {
   const { place, person } = reader.origin;
   const filter = { surface: platform.name, workspace: place.workspace, channel: place.channel, search };
   const listed = await runs.list(reader.overheard ? filter : { ...filter, userId: person.id }, HISTORY_READ);
@@ -127,11 +127,11 @@ function isSameWatch(one: Run, other: Run): boolean {
 }
 
 /** An admin also sees other people's watches in this channel, which would otherwise outlast someone who has left. */
-async function watches(desk: Desk, { origin: { place, person }, overheard }: Reader): Promise<Message> {
-  const all = await watchesIn(desk.db, desk.platform.name, place.workspace);
+async function watches(context: ChatContext, { origin: { place, person }, overheard }: Reader): Promise<Message> {
+  const all = await watchesIn(context.db, context.platform.name, place.workspace);
   const own = all.filter((watch) => watch.person.id === person.id && (!overheard || isOpenTo(place, watch.place)));
   const others = all.filter((watch) => watch.person.id !== person.id && isOpenTo(place, watch.place));
-  const oversees = others.length > 0 && (await isAdmin(desk, place.workspace, person.id));
+  const oversees = others.length > 0 && (await isAdmin(context, place.workspace, person.id));
   const shown = [...own, ...(oversees ? others : [])].slice(0, MAX_WATCHES);
   if (shown.length === 0)
     return {
@@ -160,7 +160,7 @@ async function watches(desk: Desk, { origin: { place, person }, overheard }: Rea
   return { lines: [[{ bold: oversees ? "Watches" : "Your watches" }], ...rows], buttons };
 }
 
-async function usage({ runs, platform }: Desk, { origin: { place, person } }: Reader): Promise<Message> {
+async function usage({ runs, platform }: ChatContext, { origin: { place, person } }: Reader): Promise<Message> {
   const row = async (label: string, days: number, userId?: string): Promise<Line> => {
     const since = Date.now() - days * DAY_MS;
     const spent = await runs.usage({ surface: platform.name, workspace: place.workspace, userId, since });
@@ -178,7 +178,7 @@ async function usage({ runs, platform }: Desk, { origin: { place, person } }: Re
 }
 
 /** A private reply is one message, so the oldest rows make way when the links are long. */
-function within(platform: Desk["platform"], title: Line, rows: Line[], buttons: Button[]): Message {
+function within(platform: ChatContext["platform"], title: Line, rows: Line[], buttons: Button[]): Message {
   const message = { lines: [title, ...rows], buttons };
   if (rows.length === 1 || platform.fits(message)) return message;
   const kept = buttons.filter(({ label }) => !label.endsWith(` ${rows.length}`));

@@ -1,12 +1,12 @@
 import type { EventOf } from "../../research/schema/events.ts";
 import { button } from "../inbound/actions.ts";
 import type { Delivery } from "../delivery/store.ts";
-import type { Facts } from "./run-snapshot.ts";
+import type { RunSnapshot } from "./run-snapshot.ts";
 import type { Button } from "../platform.ts";
 
 /** The buttons under a run that has ended. */
-export function nextSteps({ id }: Delivery, facts: Facts, finished: EventOf<"finished">): Button[] {
-  const { kind, depth } = facts.run.request;
+export function nextSteps({ id }: Delivery, snapshot: RunSnapshot, finished: EventOf<"finished">): Button[] {
+  const { kind, depth } = snapshot.run.request;
   if (kind === "export") return [];
   if (finished.status === "stopped") {
     return finished.sources > 0 && kind !== "followup" ? [button("Write up what was found", "salvage", id)] : [];
@@ -18,12 +18,12 @@ export function nextSteps({ id }: Delivery, facts: Facts, finished: EventOf<"fin
     followUp,
     ...(depth === "deep" || kind === "prospects" || kind === "market" ? [] : [button("Go deeper", "deeper", id)]),
     button("Share", "share", id),
-    ...formatButtons(id, facts),
-    ...(kind === "prospects" && facts.crm ? [button("Export to CRM", "export", id)] : []),
+    ...formatButtons(id, snapshot),
+    ...(kind === "prospects" && snapshot.crm ? [button("Export to CRM", "export", id)] : []),
   ];
 }
 
-export function formatButtons(id: string, { run }: Facts): Button[] {
+export function formatButtons(id: string, { run }: RunSnapshot): Button[] {
   const markdown = button("Markdown", "file", id, "md");
   return run.request.kind === "prospects" ? [markdown] : [markdown, button("JSON", "file", id, "json")];
 }

@@ -5,7 +5,7 @@ import { limiter } from "../../support/async.ts";
 import type { ChatDeps } from "../context.ts";
 
 /** All that is known of a run. */
-export interface Facts {
+export interface RunSnapshot {
   run: Run;
   events: readonly LoggedEvent[];
   placeInLine: number | null;
@@ -18,9 +18,9 @@ export interface Facts {
 }
 
 /** Gives a run's facts as they are now, reading only what is new. The object is the same for as long as they are. */
-export function factsReader({ runs, config }: ChatDeps, run: Run): () => Promise<Facts> {
+export function snapshotReader({ runs, config }: ChatDeps, run: Run): () => Promise<RunSnapshot> {
   const traceUrl = runs.links(run)?.trace ?? null;
-  let facts: Facts = {
+  let snapshot: RunSnapshot = {
     run,
     events: [],
     placeInLine: null,
@@ -29,9 +29,9 @@ export function factsReader({ runs, config }: ChatDeps, run: Run): () => Promise
     reviewNotice: null,
     crm: config.crm,
   };
-  const inTurn = limiter(1);
+  const limited = limiter(1);
 
-  async function fromBrief(end: LoggedEvent | undefined): Promise<Partial<Facts>> {
+  async function fromBrief(end: LoggedEvent | undefined): Promise<Partial<RunSnapshot>> {
     if (end?.type !== "finished" || end.status === "no_evidence") return {};
     const compared = run.request.kind === "watch" && run.request.parentId !== null;
     const brief = compared || end.status === "needs_review" ? await runs.brief(run.id) : null;
@@ -39,14 +39,14 @@ export function factsReader({ runs, config }: ChatDeps, run: Run): () => Promise
   }
 
   return () =>
-    inTurn(async () => {
-      if (facts.events.at(-1)?.type === "finished") return facts;
-      const added = await runs.events(run.id, facts.events.at(-1)?.seq);
-      const events = [...facts.events, ...added];
+    limited(async () => {
+      if (snapshot.events.at(-1)?.type === "finished") return snapshot;
+      const added = await runs.events(run.id, snapshot.events.at(-1)?.seq);
+      const events = [...snapshot.events, ...added];
       const placeInLine = events.length === 0 ? await runs.placeInLine(run.id) : null;
-      if (added.length > 0 || placeInLine !== facts.placeInLine) {
-        facts = { ...facts, events, placeInLine, ...(await fromBrief(events.at(-1))) };
+      if (added.length > 0 || placeInLine !== snapshot.placeInLine) {
+        snapshot = { ...snapshot, events, placeInLine, ...(await fromBrief(events.at(-1))) };
       }
-      return facts;
+      return snapshot;
     });
 }

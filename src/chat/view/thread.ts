@@ -4,7 +4,7 @@ import type { Kind } from "../../research/schema/request.ts";
 import type { Format } from "../../runs/types.ts";
 import { button } from "../inbound/actions.ts";
 import type { Delivery } from "../delivery/store.ts";
-import type { Facts } from "./run-snapshot.ts";
+import type { RunSnapshot } from "./run-snapshot.ts";
 import { formatButtons, nextSteps } from "./next-steps.ts";
 import type { Line, Message } from "../platform.ts";
 import { openPrompt, progressOf } from "./progress.ts";
@@ -47,78 +47,79 @@ const OUTCOMES: Partial<Record<Finished["status"], string>> = {
 };
 
 /** `facts` is null for a delivery that has no run. */
-export function viewOf(delivery: Delivery, facts: Facts | null): View {
+export function viewOf(delivery: Delivery, snapshot: RunSnapshot | null): View {
   const { job, route } = delivery;
-  const view = plainView(delivery, facts);
+  const view = plainView(delivery, snapshot);
   if (!route.diverted || job.type === "share" || !view.root) return view;
   const why: Line = ["I could not post in ", { channel: job.place.channel }, `, so this is here. ${route.diverted}`];
   return { ...view, root: { ...view.root, lines: [why, ...view.root.lines] } };
 }
 
-function plainView(delivery: Delivery, facts: Facts | null): View {
+function plainView(delivery: Delivery, snapshot: RunSnapshot | null): View {
   const { job } = delivery;
   if (job.type === "notice") return { root: job.message, replies: [], stage: "final" };
-  if (!facts) return { root: null, replies: [], stage: "final" };
+  if (!snapshot) return { root: null, replies: [], stage: "final" };
   if (job.type === "file") return { root: null, replies: [file(job.format)], stage: "final" };
-  const finished = last(facts, "finished");
-  if (job.type === "thread") return finished ? finalThread(delivery, facts, finished) : liveThread(delivery, facts);
+  const finished = last(snapshot, "finished");
+  if (job.type === "thread")
+    return finished ? finalThread(delivery, snapshot, finished) : liveThread(delivery, snapshot);
   if (!finished) return { root: null, replies: [], stage: "working" };
-  return job.type === "share" ? share(delivery, job, facts, finished) : update(delivery, facts, finished);
+  return job.type === "share" ? share(delivery, job, snapshot, finished) : update(delivery, snapshot, finished);
 }
 
-function liveThread(delivery: Delivery, facts: Facts): View {
-  const answer = last(facts, "answer")?.summary;
-  const compact = facts.run.request.kind === "followup";
+function liveThread(delivery: Delivery, snapshot: RunSnapshot): View {
+  const answer = last(snapshot, "answer")?.summary;
+  const compact = snapshot.run.request.kind === "followup";
   const pending = compact ? null : "The full brief is on its way…";
   return {
     root: {
-      lines: [...heading(delivery, facts), ...(answer ? summaryLines(answer) : [[statusOf(facts)]])],
-      footer: joined([byline(delivery, facts), answer ? pending : null, answer ? aiNotice(facts) : null]),
+      lines: [...heading(delivery, snapshot), ...(answer ? summaryLines(answer) : [[statusOf(snapshot)]])],
+      footer: joined([byline(delivery, snapshot), answer ? pending : null, answer ? aiNotice(snapshot) : null]),
       buttons: [{ ...button("Stop", "stop", delivery.id), style: "danger" }],
     },
-    replies: progress(delivery, facts),
+    replies: progress(delivery, snapshot),
     stage: answer ? "answer" : "working",
   };
 }
 
-function finalThread(delivery: Delivery, facts: Facts, finished: Finished): View {
-  const { kind } = facts.run.request;
+function finalThread(delivery: Delivery, snapshot: RunSnapshot, finished: Finished): View {
+  const { kind } = snapshot.run.request;
   const compact = kind === "followup" || kind === "export";
-  const started = last(facts, "started") !== undefined;
-  const answered = (finished.status === "stopped" ? last(facts, "answer") : finished)?.summary?.answer.length;
-  const buttons = nextSteps(delivery, facts, finished);
-  if (compact && started && !facts.traceUrl) buttons.push(button("Trace", "file", delivery.id, "trace"));
+  const started = last(snapshot, "started") !== undefined;
+  const answered = (finished.status === "stopped" ? last(snapshot, "answer") : finished)?.summary?.answer.length;
+  const buttons = nextSteps(delivery, snapshot, finished);
+  if (compact && started && !snapshot.traceUrl) buttons.push(button("Trace", "file", delivery.id, "trace"));
   return {
     root: {
-      lines: [...heading(delivery, facts), ...outcome(facts, finished)],
+      lines: [...heading(delivery, snapshot), ...outcome(snapshot, finished)],
       footer: joined([
-        byline(delivery, facts),
-        ...(kind === "followup" && started ? [checks(facts), describeTotals(finished)] : []),
-        compact && started ? traceLinks(facts) : null,
-        answered || (kind === "prospects" && finished.document) ? aiNotice(facts) : null,
+        byline(delivery, snapshot),
+        ...(kind === "followup" && started ? [checks(snapshot), describeTotals(finished)] : []),
+        compact && started ? traceLinks(snapshot) : null,
+        answered || (kind === "prospects" && finished.document) ? aiNotice(snapshot) : null,
       ]),
       buttons,
     },
-    replies: [...progress(delivery, facts), ...(started && !compact ? handover(facts, finished) : [])],
+    replies: [...progress(delivery, snapshot), ...(started && !compact ? handover(snapshot, finished) : [])],
     stage: "final",
   };
 }
 
-function update(delivery: Delivery, facts: Facts, finished: Finished): View {
-  const { question } = facts.run.request;
-  if (facts.unchanged || !finished.document) {
-    const result = facts.unchanged
+function update(delivery: Delivery, snapshot: RunSnapshot, finished: Finished): View {
+  const { question } = snapshot.run.request;
+  if (snapshot.unchanged || !finished.document) {
+    const result = snapshot.unchanged
       ? ["No change.", ...(finished.summary?.notices ?? [])].join(" ")
       : `Not checked this time. ${finished.reason ?? "No sources were found."}`;
     return { root: saying("Watch: ", ...questionLine(question), ` ${result}`).message, replies: [], stage: "final" };
   }
   return {
     root: {
-      lines: [["Watch: ", ...questionLine(question)], ...outcome(facts, finished)],
-      footer: joined([["Watched for ", { user: facts.run.asker.userId }], aiNotice(facts)]),
-      buttons: nextSteps(delivery, facts, finished),
+      lines: [["Watch: ", ...questionLine(question)], ...outcome(snapshot, finished)],
+      footer: joined([["Watched for ", { user: snapshot.run.asker.userId }], aiNotice(snapshot)]),
+      buttons: nextSteps(delivery, snapshot, finished),
     },
-    replies: handover(facts, finished),
+    replies: handover(snapshot, finished),
     stage: "final",
   };
 }
@@ -126,39 +127,39 @@ function update(delivery: Delivery, facts: Facts, finished: Finished): View {
 function share(
   { id, route }: Delivery,
   { to, owner, onlyNews }: Extract<Delivery["job"], { type: "share" }>,
-  facts: Facts,
+  snapshot: RunSnapshot,
   finished: Finished,
 ): View {
-  if (!finished.document || (onlyNews && facts.unchanged)) return { root: null, replies: [], stage: "final" };
-  const question = questionLine(facts.run.request.question);
+  if (!finished.document || (onlyNews && snapshot.unchanged)) return { root: null, replies: [], stage: "final" };
+  const question = questionLine(snapshot.run.request.question);
   if (route.diverted) {
     const lines = [question, ["This brief was not sent to ", recipientSpan(to), `. ${route.diverted}`]];
     return { root: { lines }, replies: [], stage: "final" };
   }
   const own = "user" in to && to.user === owner.userId;
   const sender: Line = own ? ["The brief that you asked for:"] : [{ user: owner.userId }, " shared this brief:"];
-  const totals = { key: "document", format: finished.document, ...saying(checks(facts) ?? "The full brief") };
+  const totals = { key: "document", format: finished.document, ...saying(checks(snapshot) ?? "The full brief") };
   return {
     root: {
-      lines: [sender, question, ...outcome(facts, finished)],
-      footer: joined(["The full brief is attached below", aiNotice(facts)]),
-      buttons: [button("Follow up", "followup", id), ...formatButtons(id, facts)],
+      lines: [sender, question, ...outcome(snapshot, finished)],
+      footer: joined(["The full brief is attached below", aiNotice(snapshot)]),
+      buttons: [button("Follow up", "followup", id), ...formatButtons(id, snapshot)],
     },
-    replies: [totals, ...listFiles(facts)],
+    replies: [totals, ...listFiles(snapshot)],
     stage: "final",
   };
 }
 
-function heading({ route }: Delivery, facts: Facts): Line[] {
-  const { kind, question } = facts.run.request;
+function heading({ route }: Delivery, snapshot: RunSnapshot): Line[] {
+  const { kind, question } = snapshot.run.request;
   if (kind === "export") return [[{ bold: "Export to the CRM" }]];
   // A watch whose first run was turned away is deleted.
-  const abandoned = last(facts, "finished")?.status === "failed" && !last(facts, "started");
-  const watching = last(facts, "finished")?.status === "stopped" ? "Still watching" : "Watching";
+  const abandoned = last(snapshot, "finished")?.status === "failed" && !last(snapshot, "started");
+  const watching = last(snapshot, "finished")?.status === "stopped" ? "Still watching" : "Watching";
   return [questionLine(question), ...(route.schedule && !abandoned ? [[`${watching} ${route.schedule}.`]] : [])];
 }
 
-function byline({ job }: Delivery, { run }: Facts): Line {
+function byline({ job }: Delivery, { run }: RunSnapshot): Line {
   const { kind, depth } = run.request;
   return joined([
     [kind === "export" ? "Confirmed by " : "Asked by ", { user: run.asker.userId }],
@@ -167,32 +168,32 @@ function byline({ job }: Delivery, { run }: Facts): Line {
   ]);
 }
 
-function statusOf(facts: Facts): string {
-  const { kind } = facts.run.request;
-  if (facts.placeInLine !== null) return `Waiting: number ${facts.placeInLine} in line…`;
-  if (openPrompt(facts.events)) return "Waiting for an answer to the question below…";
+function statusOf(snapshot: RunSnapshot): string {
+  const { kind } = snapshot.run.request;
+  if (snapshot.placeInLine !== null) return `Waiting: number ${snapshot.placeInLine} in line…`;
+  if (openPrompt(snapshot.events)) return "Waiting for an answer to the question below…";
   return WORKING[kind] ?? "Researching…";
 }
 
-function outcome(facts: Facts, { status, reason, summary, document }: Finished): Line[] {
+function outcome(snapshot: RunSnapshot, { status, reason, summary, document }: Finished): Line[] {
   // The brief's notice gives way to the ending below, which also says what this message leaves out.
-  const stands = (notice: string): boolean => status !== "needs_review" || notice !== facts.reviewNotice;
+  const stands = (notice: string): boolean => status !== "needs_review" || notice !== snapshot.reviewNotice;
   const said = summary ? summaryLines({ ...summary, notices: summary.notices.filter(stands) }) : [];
   if (status === "stopped") {
-    const answer = last(facts, "answer")?.summary;
+    const answer = last(snapshot, "answer")?.summary;
     return [...(answer ? summaryLines(answer) : []), [reason ?? "Stopped."]];
   }
   if (status === "no_evidence" && (said.length > 0 || reason)) return reason ? [[reason]] : said;
-  if (status === "failed" && !last(facts, "started")) return [[`Not started. ${reason ?? ""}`]];
+  if (status === "failed" && !last(snapshot, "started")) return [[`Not started. ${reason ?? ""}`]];
   const withoutBrief = status === "needs_review" && !document;
   const verdict = withoutBrief ? "Sentences that could not be confirmed were left out." : OUTCOMES[status];
   const ending = [verdict, summary?.notices.includes(reason ?? "") ? null : reason].filter(Boolean).join(" ");
-  if (!ending) return said.length > 0 || facts.run.request.kind === "export" ? said : [["Done."]];
+  if (!ending) return said.length > 0 || snapshot.run.request.kind === "export" ? said : [["Done."]];
   return [...said, [said.length > 0 ? { italic: ending } : ending]];
 }
 
 /** A follow-up stays one message unless it has to ask something or research further. */
-function progress({ id }: Delivery, { run, events }: Facts): Reply[] {
+function progress({ id }: Delivery, { run, events }: RunSnapshot): Reply[] {
   const searched = events.some(({ type }) => type === "search" || type === "read");
   const all = Array.from(progressOf(events, id, run.asker.userId), ([key, message]) => ({ key, message }));
   if (run.request.kind !== "followup") return all;
@@ -200,19 +201,19 @@ function progress({ id }: Delivery, { run, events }: Facts): Reply[] {
 }
 
 /** The checks and the totals are the brief's caption, so that it waits behind no post of theirs. */
-function handover(facts: Facts, finished: Finished): Reply[] {
-  const checked = checks(facts);
-  const totals = joined([describeTotals(finished), traceLinks(facts)]);
+function handover(snapshot: RunSnapshot, finished: Finished): Reply[] {
+  const checked = checks(snapshot);
+  const totals = joined([describeTotals(finished), traceLinks(snapshot)]);
   const message = { lines: checked ? [[checked], totals] : [totals] };
-  if (!finished.document) return [{ key: "totals", message, ...(facts.traceUrl ? {} : { format: "trace" }) }];
+  if (!finished.document) return [{ key: "totals", message, ...(snapshot.traceUrl ? {} : { format: "trace" }) }];
   return [
     { key: "document", message, format: finished.document },
-    ...listFiles(facts),
-    ...(facts.traceUrl ? [] : [file("trace")]),
+    ...listFiles(snapshot),
+    ...(snapshot.traceUrl ? [] : [file("trace")]),
   ];
 }
 
-function listFiles({ run }: Facts): Reply[] {
+function listFiles({ run }: RunSnapshot): Reply[] {
   return run.request.kind === "prospects" ? [file("csv"), file("json")] : [];
 }
 
@@ -220,27 +221,27 @@ function file(format: Format): Reply {
   return { key: format, format, ...saying(CAPTIONS[format] ?? "The brief") };
 }
 
-function checks(facts: Facts): string | null {
-  const checked = last(facts, "checked");
+function checks(snapshot: RunSnapshot): string | null {
+  const checked = last(snapshot, "checked");
   return checked ? describe(checked) : null;
 }
 
-function traceLinks(facts: Facts): Line | null {
-  const atOpenai = last(facts, "started")?.openaiTraceUrl;
+function traceLinks(snapshot: RunSnapshot): Line | null {
+  const atOpenai = last(snapshot, "started")?.openaiTraceUrl;
   const links = joined([
-    facts.traceUrl ? { link: facts.traceUrl, label: "Trace" } : null,
+    snapshot.traceUrl ? { link: snapshot.traceUrl, label: "Trace" } : null,
     atOpenai ? { link: atOpenai, label: "Trace at OpenAI" } : null,
   ]);
   return links.length > 0 ? links : null;
 }
 
 /** A brief that fell back on quotations was not written by the model that the run began with. */
-function aiNotice(facts: Facts): string | null {
-  const summary = last(facts, "finished")?.summary ?? last(facts, "answer")?.summary;
+function aiNotice(snapshot: RunSnapshot): string | null {
+  const summary = last(snapshot, "finished")?.summary ?? last(snapshot, "answer")?.summary;
   const written = [...(summary?.answer ?? []), ...(summary?.findings ?? [])].some((line) => !line.quoted);
-  return written && last(facts, "started")?.model ? AI_NOTICE : null;
+  return written && last(snapshot, "started")?.model ? AI_NOTICE : null;
 }
 
-function last<Type extends RunEvent["type"]>({ events }: Facts, type: Type): EventOf<Type> | undefined {
+function last<Type extends RunEvent["type"]>({ events }: RunSnapshot, type: Type): EventOf<Type> | undefined {
   return events.findLast((event): event is EventOf<Type> & LoggedEvent => event.type === type);
 }

@@ -2,8 +2,8 @@ import { WRITTEN_STATUSES } from "../../research/schema/brief.ts";
 import type { Db } from "../../store/database.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { checkChannel, checkPerson } from "../access.ts";
-import { addDelivery, nameOf } from "../delivery/store.ts";
-import type { Desk } from "../context.ts";
+import { addDelivery, stableId } from "../delivery/store.ts";
+import type { ChatContext } from "../context.ts";
 import type { Person } from "../platform.ts";
 import { nextFiring } from "./schedule.ts";
 import { dueWatches, type Watch } from "./store.ts";
@@ -13,16 +13,16 @@ import { questionLine, saying } from "../view/wording.ts";
  * Starts one run for each watch that is due, however many firings it missed. The run's key holds the stored fire time,
  * so a crash, a second process or a clock set back all arrive at the same run.
  */
-export async function fireWatches(desk: Desk): Promise<void> {
-  const { db, platform, config, now } = desk;
+export async function fireWatches(context: ChatContext): Promise<void> {
+  const { db, platform, config, now } = context;
   for (const watch of await dueWatches(db, platform.name, now())) {
     const key = `watch:${watch.id}:${watch.nextAt}`;
     try {
-      await fire(desk, watch, key);
+      await fire(context, watch, key);
       await db.updateTable("watches").set({ refused: 0 }).where("id", "=", watch.id).execute();
     } catch (error) {
       if (!(error instanceof FootnoteError)) throw error;
-      await sayRefused(desk, watch, key, error.message);
+      await sayRefused(context, watch, key, error.message);
     }
     await db
       .updateTable("watches")
@@ -30,30 +30,30 @@ export async function fireWatches(desk: Desk): Promise<void> {
       .where("id", "=", watch.id)
       .where("next_at", "=", watch.nextAt)
       .execute();
-    desk.dispatch(nameOf(key));
+    context.dispatch(stableId(key));
   }
 }
 
-async function fire(desk: Desk, { id, request, person, place, to }: Watch, key: string): Promise<void> {
-  checkPerson(desk, await asTheyAreNow(desk, place.workspace, person));
-  checkChannel(desk, place);
-  const surface = desk.platform.name;
+async function fire(context: ChatContext, { id, request, person, place, to }: Watch, key: string): Promise<void> {
+  checkPerson(context, await asTheyAreNow(context, place.workspace, person));
+  checkChannel(context, place);
+  const surface = context.platform.name;
   const owner = { workspace: place.workspace, userId: person.id };
-  await desk.runs.submit({
+  await context.runs.submit({
     key,
-    request: { ...request, parentId: await lastBrief(desk.db, id) },
+    request: { ...request, parentId: await lastBrief(context.db, id) },
     asker: { ...owner, surface, channel: place.channel, name: person.name },
     async alongside(db, { id: runId }) {
-      await addDelivery(db, surface, { id: nameOf(key), runId, watchId: id, job: { type: "update", owner, place } });
+      await addDelivery(db, surface, { id: stableId(key), runId, watchId: id, job: { type: "update", owner, place } });
       if (!to) return;
       const job = { type: "share", owner, to, onlyNews: true } as const;
-      await addDelivery(db, surface, { id: nameOf(key, "to"), runId, watchId: null, job });
+      await addDelivery(db, surface, { id: stableId(key, "to"), runId, watchId: null, job });
     },
   });
 }
 
 /** A role can be taken away long after a watch was made. While the platform is down, the stored roles stand. */
-async function asTheyAreNow({ platform, config }: Desk, workspace: string, person: Person): Promise<Person> {
+async function asTheyAreNow({ platform, config }: ChatContext, workspace: string, person: Person): Promise<Person> {
   if (config.allowRoles.length === 0 || !platform.rolesOf) return person;
   return { ...person, roles: await platform.rolesOf(workspace, person.id).catch(() => person.roles) };
 }
@@ -71,7 +71,7 @@ async function lastBrief(db: Db, watchId: string): Promise<string | null> {
   return run?.id ?? null;
 }
 
-async function sayRefused({ db, platform }: Desk, watch: Watch, key: string, reason: string): Promise<void> {
+async function sayRefused({ db, platform }: ChatContext, watch: Watch, key: string, reason: string): Promise<void> {
   const { id, request, person, place } = watch;
   const text = ` Not checked this time. ${reason} The watch stays on, and is silent until it can run again.`;
   const { message } = saying("Watch: ", ...questionLine(request.question), text);
@@ -85,6 +85,6 @@ async function sayRefused({ db, platform }: Desk, watch: Watch, key: string, rea
       .returning("id")
       .executeTakeFirst();
     if (first)
-      await addDelivery(transaction, platform.name, { id: nameOf(key, "refused"), runId: null, watchId: id, job });
+      await addDelivery(transaction, platform.name, { id: stableId(key, "refused"), runId: null, watchId: id, job });
   });
 }

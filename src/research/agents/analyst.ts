@@ -22,15 +22,15 @@ const DraftBlock = z.object({
 export type DraftBlock = z.infer<typeof DraftBlock>;
 
 /** A share of the brief. The parts are written at the same time, each by one call. */
-export interface Part {
+export interface SectionGroup {
   name: string;
   /** What each section is for. `paragraph` and `list` sections are plain sentences; a `free` one is made of blocks. */
-  sections: Partial<Record<SectionKey, { form: "paragraph" | "list" | "free"; most: number; remit: string }>>;
+  sections: Partial<Record<SectionKey, { form: "paragraph" | "list" | "free"; most: number; instructions: string }>>;
   /** How this part stands to the others. */
-  remit: string;
+  instructions: string;
 }
 
-export type PartDraft = Partial<Record<SectionKey, (Sentence | DraftBlock)[]>>;
+export type GroupDraft = Partial<Record<SectionKey, (Sentence | DraftBlock)[]>>;
 
 export const SENTENCE_RULES = `Each sentence is checked against the passages that it cites, first by a program and then by a reviewer, and one that fails is shown to the reader as unsupported. So:
 - Use only what the passages say, never what you remember. Keep their hedges: "may" is not "will", and a proposal is not a decision.
@@ -41,15 +41,15 @@ export const SENTENCE_RULES = `Each sentence is checked against the passages tha
 
 const BLOCK_RULES = `Blocks: a comparison is a "table", with its headings in columns and a sentence for each row, the cells parted by " | " and "unknown" where the passages are silent. A course of events is a "timeline", each sentence "date | what happened". Other blocks have no columns.`;
 
-export function analyst(part: Part): Answerer<PartDraft> {
-  const sections = Object.entries(part.sections);
+export function analyst(group: SectionGroup): Answerer<GroupDraft> {
+  const sections = Object.entries(group.sections);
   const fields = sections.map(
     ([key, { form, most }]) => [key, z.array(form === "free" ? DraftBlock : Sentence).max(most)] as const,
   );
-  const remits = sections.map(([key, { remit }]) => `${key}: ${remit}`).join("\n");
+  const remits = sections.map(([key, { instructions }]) => `${key}: ${instructions}`).join("\n");
   const blockRules = sections.some(([, { form }]) => form === "free") ? `\n\n${BLOCK_RULES}` : "";
   return {
-    name: `Analyst (${part.name})`,
+    name: `Analyst (${group.name})`,
     role: "analyst",
     maxOutputTokens: 1800,
     output: z.object(Object.fromEntries(fields)),
@@ -59,7 +59,7 @@ ${SENTENCE_RULES}
 
 ${DATA_NOT_ORDERS}
 
-${part.remit}
+${group.instructions}
 ${remits}${blockRules}`,
   };
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
 import type { Judgment } from "../schema/brief.ts";
-import { consult } from "../runtime/call-agent.ts";
-import type { Inquiry } from "../runtime/context.ts";
-import { orElse } from "../runtime/paid-step.ts";
+import { askAgent } from "../runtime/call-agent.ts";
+import type { RunContext } from "../runtime/context.ts";
+import { withFallback } from "../runtime/paid-step.ts";
 import { judgeInCode } from "../quotes/judge.ts";
 import { tidy } from "./planner.ts";
 import { bestPassages, briefing, DATA_NOT_ORDERS, evidence, joined, tagged } from "./prompt.ts";
@@ -42,21 +42,21 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Judges the ledger, in code where there is no model or it fails, and logs the verdict. */
-export async function judge(inquiry: Inquiry): Promise<Judgment & { enough: boolean }> {
-  const { ledger, question, terms, judgments } = inquiry;
+export async function judge(run: RunContext): Promise<Judgment & { enough: boolean }> {
+  const { ledger, question, settings, judgments } = run;
   const name = `judge ${judgments.length + 1}`;
-  const inCode = (): Judgment => judgeInCode(question, ledger, inquiry);
+  const inCode = (): Judgment => judgeInCode(question, ledger, run);
   const prompt = (room: number): string =>
     joined(
-      evidence(ledger, bestPassages(inquiry, terms.evidenceChars * SHARE_OF_EVIDENCE * room)),
-      tagged("leads", inquiry.leads.slice(-2).join("\n")),
+      evidence(ledger, bestPassages(run, settings.evidenceChars * SHARE_OF_EVIDENCE * room)),
+      tagged("leads", run.leads.slice(-2).join("\n")),
       // After a round that found nothing, the judge would otherwise be paid for the very same question.
-      tagged("searched", judgments.length > 0 ? inquiry.angles.join("\n") : null),
-      briefing(inquiry),
+      tagged("searched", judgments.length > 0 ? run.angles.join("\n") : null),
+      briefing(run),
     );
   const given =
-    terms.models && ledger.sources.length > 0
-      ? await orElse(inquiry, consult(inquiry, name, "gathering", agent, prompt), inCode)
+    settings.models && ledger.sources.length > 0
+      ? await withFallback(run, askAgent(run, name, "gathering", agent, prompt), inCode)
       : inCode();
 
   const judgment = {
@@ -67,6 +67,6 @@ export async function judge(inquiry: Inquiry): Promise<Judgment & { enough: bool
   };
   const enough = judgment.goodEnough && judgment.score >= ENOUGH;
   judgments.push(judgment);
-  await inquiry.journal.emit(`${name}: verdict`, { type: "verdict", round: inquiry.rounds, judgment, enough });
+  await run.steps.emit(`${name}: verdict`, { type: "verdict", round: run.rounds, judgment, enough });
   return { ...judgment, enough };
 }

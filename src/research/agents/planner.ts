@@ -2,9 +2,9 @@ import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
 import { clip } from "../../support/text.ts";
 import { plainText } from "../write/sanitize.ts";
-import { consult } from "../runtime/call-agent.ts";
-import type { Inquiry } from "../runtime/context.ts";
-import { orElse } from "../runtime/paid-step.ts";
+import { askAgent } from "../runtime/call-agent.ts";
+import type { RunContext } from "../runtime/context.ts";
+import { withFallback } from "../runtime/paid-step.ts";
 import { planInCode } from "../quotes/plan.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 
@@ -43,13 +43,13 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** The model's plan, with the plan made in code standing in for whatever it lacks. */
-export async function plan(inquiry: Inquiry, name: string, conversation: string | null): Promise<Plan> {
-  const fallback: Plan = { ...planInCode(inquiry.question), standalone: null, ambiguity: null };
-  if (!inquiry.terms.models) return fallback;
-  const prompt = joined(tagged("conversation", conversation), briefing(inquiry));
-  const given = await orElse(
-    inquiry,
-    consult(inquiry, name, "gathering", planner, () => prompt),
+export async function plan(run: RunContext, name: string, conversation: string | null): Promise<Plan> {
+  const fallback: Plan = { ...planInCode(run.question), standalone: null, ambiguity: null };
+  if (!run.settings.models) return fallback;
+  const prompt = joined(tagged("conversation", conversation), briefing(run));
+  const given = await withFallback(
+    run,
+    askAgent(run, name, "gathering", planner, () => prompt),
     () => fallback,
   );
 

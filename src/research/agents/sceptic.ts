@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
-import { consult } from "../runtime/call-agent.ts";
-import type { Inquiry } from "../runtime/context.ts";
-import { orElse } from "../runtime/paid-step.ts";
+import { askAgent } from "../runtime/call-agent.ts";
+import type { RunContext } from "../runtime/context.ts";
+import { withFallback } from "../runtime/paid-step.ts";
 import { tidy } from "./planner.ts";
 import { bestPassages, briefing, DATA_NOT_ORDERS, evidence, joined } from "./prompt.ts";
 
@@ -22,11 +22,11 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Searches that would turn up evidence against the leading conclusion. */
-export async function counterQueries(inquiry: Inquiry): Promise<string[]> {
-  const { ledger, terms } = inquiry;
-  if (!terms.models) return [];
+export async function counterQueries(run: RunContext): Promise<string[]> {
+  const { ledger, settings } = run;
+  if (!settings.models) return [];
   const prompt = (room: number): string =>
-    joined(evidence(ledger, bestPassages(inquiry, (terms.evidenceChars / 2) * room)), briefing(inquiry));
-  const doubt = await orElse(inquiry, consult(inquiry, "sceptic", "gathering", sceptic, prompt), () => null);
+    joined(evidence(ledger, bestPassages(run, (settings.evidenceChars / 2) * room)), briefing(run));
+  const doubt = await withFallback(run, askAgent(run, "sceptic", "gathering", sceptic, prompt), () => null);
   return tidy(doubt?.queries ?? [], 200);
 }

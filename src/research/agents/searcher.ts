@@ -1,16 +1,16 @@
 import { shortName, type Document } from "../../evidence/document.ts";
-import { terms } from "../../evidence/index-terms.ts";
+import { indexTerms } from "../../evidence/index-terms.ts";
 import type { Tool } from "../../models/types.ts";
 import { limiter } from "../../support/async.ts";
 import { clip } from "../../support/text.ts";
-import { delegate } from "../runtime/call-agent.ts";
-import { scratchLedger, type Inquiry } from "../runtime/context.ts";
-import { orElse } from "../runtime/paid-step.ts";
+import { runToolAgent } from "../runtime/call-agent.ts";
+import { scratchLedger, type RunContext } from "../runtime/context.ts";
+import { withFallback } from "../runtime/paid-step.ts";
 import { read, type Candidate } from "../gather/read.ts";
 import { admits, search } from "../gather/search.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 
-export interface Errand {
+export interface ActiveDelivery {
   /** Unique in the run. */
   name: string;
   round: number;
@@ -40,15 +40,15 @@ ${DATA_NOT_ORDERS}`;
 
 /** Sends a searcher agent after one objective. It opens pages by number, so it has no way to compose an address. */
 export async function sendSearcher(
-  inquiry: Inquiry,
-  { name, round, objective, readSoFar = [] }: Errand,
+  run: RunContext,
+  { name, round, objective, readSoFar = [] }: ActiveDelivery,
 ): Promise<Haul> {
   const haul: Haul = { documents: [], notes: [] };
   const offered: Candidate[] = [];
   const offer = (candidate: Candidate, label: string): string =>
     `${offered.push(candidate)}. ${clip(label, 260)} (${shortName(candidate.url)})`;
   // One call at a time, so that step names and result numbers come out the same on a replay.
-  const inTurn = limiter(1);
+  const limited = limiter(1);
   let calls = 0;
   const tool = (
     toolName: string,
@@ -60,13 +60,13 @@ export async function sendSearcher(
     parameter,
     description,
     run: (argument) =>
-      inTurn(async () =>
+      limited(async () =>
         (calls += 1) > MAX_TOOL_CALLS ? 'No calls are left. Reply "done".' : run(argument, `${name}, call ${calls}`),
       ),
   });
 
   async function find(query: string, step: string): Promise<string> {
-    const hits = await search(inquiry, { name: step, round, queries: [query] });
+    const hits = await search(run, { name: step, round, queries: [query] });
     return (
       tagged(
         "results",
@@ -81,12 +81,12 @@ export async function sendSearcher(
   async function open(number: string, step: string): Promise<string> {
     const candidate = offered[Number(number) - 1];
     if (!candidate) return "There is no result or link with that number.";
-    const known = [...inquiry.ledger.documents, ...readSoFar].find(({ url }) => url === candidate.url);
-    const [document] = known ? [known] : await read(inquiry, { name: step, round, candidates: [candidate], want: 1 });
+    const known = [...run.ledger.documents, ...readSoFar].find(({ url }) => url === candidate.url);
+    const [document] = known ? [known] : await read(run, { name: step, round, candidates: [candidate], want: 1 });
     if (!document) return "That page could not be read, or has been read already.";
     haul.documents.push(document);
-    const excerpt = excerptOf(inquiry, [document], [objective, ...haul.notes]);
-    const links = promisingLinks(inquiry, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
+    const excerpt = excerptOf(run, [document], [objective, ...haul.notes]);
+    const links = promisingLinks(run, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
     return joined(
       tagged("page", `${document.title} (${document.published ?? "undated"})\n${excerpt}`),
       tagged("links", links.join("\n")),
@@ -111,28 +111,28 @@ export async function sendSearcher(
     maxTurns: MAX_TURNS,
     tools,
   } as const;
-  const known = tagged("read-so-far", excerptOf(inquiry, readSoFar, [objective]));
-  const prompt = joined(known, briefing(inquiry), tagged("objective", objective));
-  await orElse(inquiry, delegate(inquiry, name, agent, prompt), () => null);
+  const known = tagged("read-so-far", excerptOf(run, readSoFar, [objective]));
+  const prompt = joined(known, briefing(run), tagged("objective", objective));
+  await withFallback(run, runToolAgent(run, name, agent, prompt), () => null);
 
   if (calls > 0) return haul;
   // Some models never call a tool. The objective is then searched as it would be at a lesser depth.
-  const candidates = await search(inquiry, { name: `${name}, in code`, round, queries: [objective] });
-  return { documents: await read(inquiry, { name: `${name}, in code`, round, candidates, want: 2 }), notes: [] };
+  const candidates = await search(run, { name: `${name}, in code`, round, queries: [objective] });
+  return { documents: await read(run, { name: `${name}, in code`, round, candidates, want: 2 }), notes: [] };
 }
 
-function excerptOf(inquiry: Inquiry, documents: readonly Document[], queries: string[]): string {
-  return scratchLedger(inquiry, documents)
-    .rank(queries, { ...inquiry, maxChars: EXCERPT_CHARS })
+function excerptOf(run: RunContext, documents: readonly Document[], queries: string[]): string {
+  return scratchLedger(run, documents)
+    .rank(queries, { ...run, maxChars: EXCERPT_CHARS })
     .map(({ text }) => text)
     .join("\n");
 }
 
-function promisingLinks(inquiry: Inquiry, document: Document, topic: string): Document["links"] {
-  const wanted = new Set(terms(topic));
+function promisingLinks(run: RunContext, document: Document, topic: string): Document["links"] {
+  const wanted = new Set(indexTerms(topic));
   return document.links
-    .filter(({ url }) => inquiry.request.web && admits(inquiry, { url, published: null }))
-    .map((link) => ({ link, overlap: terms(link.label).filter((term) => wanted.has(term)).length }))
+    .filter(({ url }) => run.request.web && admits(run, { url, published: null }))
+    .map((link) => ({ link, overlap: indexTerms(link.label).filter((term) => wanted.has(term)).length }))
     .filter(({ overlap }) => overlap > 0)
     .toSorted((a, b) => b.overlap - a.overlap)
     .slice(0, LINKS_SHOWN)

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { keywords } from "../../evidence/index-terms.ts";
 import { upTo, type Answerer } from "../../models/types.ts";
-import { consult } from "../runtime/call-agent.ts";
-import type { Inquiry } from "../runtime/context.ts";
-import { orElse } from "../runtime/paid-step.ts";
+import { askAgent } from "../runtime/call-agent.ts";
+import type { RunContext } from "../runtime/context.ts";
+import { withFallback } from "../runtime/paid-step.ts";
 import { plan, tidy } from "./planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 
@@ -22,15 +22,15 @@ export interface Specialist {
 const Searches = z.object({ queries: z.array(upTo(100)).max(3) });
 
 /** Settles the language and the question. The specialists take the place of the planner's sub-questions. */
-export async function frame(inquiry: Inquiry): Promise<void> {
-  const { language, standalone } = await plan(inquiry, "plan", inquiry.request.context);
+export async function frame(run: RunContext): Promise<void> {
+  const { language, standalone } = await plan(run, "plan", run.request.context);
   // Prices, rules and office holders all go stale.
-  Object.assign(inquiry, { language, timeSensitive: true, question: standalone ?? inquiry.question });
+  Object.assign(run, { language, timeSensitive: true, question: standalone ?? run.question });
 }
 
 /** The specialist's next searches, without those that it has made already. */
 export async function searchesOf(
-  inquiry: Inquiry,
+  run: RunContext,
   name: string,
   { title, objective, guidance, searchWords, limits }: Specialist,
   made: readonly string[] = [],
@@ -47,14 +47,14 @@ Sources: ${guidance}
 
 ${DATA_NOT_ORDERS}`,
   };
-  const prompt = joined(briefing(inquiry), tagged("already-made", made.join("\n")));
-  const reply = await orElse(
-    inquiry,
-    consult(inquiry, `${name}: searches`, "gathering", agent, () => prompt),
+  const prompt = joined(briefing(run), tagged("already-made", made.join("\n")));
+  const reply = await withFallback(
+    run,
+    askAgent(run, `${name}: searches`, "gathering", agent, () => prompt),
     () => null,
   );
   const given = tidy(reply?.queries ?? [], 200);
-  return (given.length > 0 ? given : [`${keywords(inquiry.question, 100)} ${searchWords}`])
+  return (given.length > 0 ? given : [`${keywords(run.question, 100)} ${searchWords}`])
     .filter((query) => !made.includes(query))
     .slice(0, limits.searches);
 }

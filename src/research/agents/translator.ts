@@ -1,8 +1,8 @@
 import type { Answerer } from "../../models/types.ts";
-import { consult } from "../runtime/call-agent.ts";
-import type { Inquiry } from "../runtime/context.ts";
+import { askAgent } from "../runtime/call-agent.ts";
+import type { RunContext } from "../runtime/context.ts";
 import { ENGLISH_LABELS, Labels, type LabelKey } from "../schema/labels.ts";
-import { orElse } from "../runtime/paid-step.ts";
+import { withFallback } from "../runtime/paid-step.ts";
 import { tidy } from "./planner.ts";
 import { joined, languageName, tagged } from "./prompt.ts";
 
@@ -16,16 +16,16 @@ const translator: Answerer<Labels> = {
 };
 
 /** The brief's fixed wording in the asker's language. It is English where that cannot be had. */
-export async function labelsFor(inquiry: Inquiry): Promise<Labels> {
-  const { language, terms, today } = inquiry;
-  if (!terms.models || !language || language.split("-")[0] === "en") return ENGLISH_LABELS;
+export async function labelsFor(run: RunContext): Promise<Labels> {
+  const { language, settings, today } = run;
+  if (!settings.models || !language || language.split("-")[0] === "en") return ENGLISH_LABELS;
   const prompt = joined(
     `Today is ${today}. Translate into ${languageName(language)}.`,
     tagged("labels", JSON.stringify(ENGLISH_LABELS)),
   );
-  const given = await orElse(
-    inquiry,
-    consult(inquiry, "labels", "writing", translator, () => prompt),
+  const given = await withFallback(
+    run,
+    askAgent(run, "labels", "writing", translator, () => prompt),
     () => ENGLISH_LABELS,
   );
   const entries = Object.entries(ENGLISH_LABELS).map(([key, english]) => {

@@ -3,8 +3,8 @@ import { sleep } from "../../support/async.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip, counted } from "../../support/text.ts";
 import { keep } from "./gather.ts";
-import { beginRound, type Inquiry } from "../runtime/context.ts";
-import { inTime, timed } from "../runtime/paid-step.ts";
+import { beginRound, type RunContext } from "../runtime/context.ts";
+import { withDeadline, captureFailure } from "../runtime/paid-step.ts";
 import { read } from "./read.ts";
 import { admits, LEAD_CHARS } from "./search.ts";
 
@@ -28,48 +28,48 @@ interface Job {
  * Has the hosted research agent, if there is one, work alongside `work`, and then reads the pages that it cites. Its
  * report is only a lead. A job is costly, so a run creates at most one, whatever is lost on the way.
  */
-export async function withHostedAgent(inquiry: Inquiry, work: () => Promise<void>): Promise<void> {
-  const { hostedAgent: agent, journal, budget } = inquiry;
-  const job = agent && inquiry.request.web ? await start(inquiry, agent) : null;
+export async function withHostedAgent(run: RunContext, work: () => Promise<void>): Promise<void> {
+  const { hostedAgent: agent, steps, budget } = run;
+  const job = agent && run.request.web ? await start(run, agent) : null;
   if (!agent || !job) return work();
 
   const release = budget.hold({ usd: job.capUsd, tokens: 0 }, { lasting: true });
   let outcome: Awaited<ReturnType<typeof collect>>;
   try {
     await work();
-    outcome = await collect(inquiry, agent, job);
+    outcome = await collect(run, agent, job);
   } catch (error) {
     // A run that is only moving to another process will come back for its job.
-    if (journal.stopped() || error instanceof FootnoteError) await abandon(inquiry, agent, job.id, job.startedAt);
+    if (steps.stopped() || error instanceof FootnoteError) await abandon(run, agent, job.id, job.startedAt);
     throw error;
   }
   const { round, costUsd, report } = outcome;
   // A job whose cost is unknown goes on counting at its cap.
   if (costUsd !== null) release();
   if (!report) return;
-  inquiry.leads.push(clip(report.lead, LEAD_CHARS));
+  run.leads.push(clip(report.lead, LEAD_CHARS));
   const candidates = report.urls
     .map((url) => ({ url }))
-    .filter(({ url }) => !url.startsWith("file:") && admits(inquiry, { url, published: null }));
-  keep(inquiry, [await read(inquiry, { name: "hosted agent: read", round, candidates, want: PAGES_FROM_AGENT })]);
+    .filter(({ url }) => !url.startsWith("file:") && admits(run, { url, published: null }));
+  keep(run, [await read(run, { name: "hosted agent: read", round, candidates, want: PAGES_FROM_AGENT })]);
 }
 
-async function start(inquiry: Inquiry, agent: HostedAgent): Promise<Job | null> {
-  const { journal, budget, terms, runId, question } = inquiry;
-  const intent = await journal.step("hosted agent: intent", async () => ({
+async function start(run: RunContext, agent: HostedAgent): Promise<Job | null> {
+  const { steps, budget, settings, runId, question } = run;
+  const intent = await steps.step("hosted agent: intent", async () => ({
     // Half of what is left at most, so that Footnote can still do its own searching.
-    capUsd: Math.floor(100 * Math.min(terms.hostedAgentMaxUsd, budget.left("gathering").usd / 2)) / 100,
+    capUsd: Math.floor(100 * Math.min(settings.hostedAgentMaxUsd, budget.left("gathering").usd / 2)) / 100,
     startedAt: Date.now(),
   }));
   const without = (reason: string): null => {
-    inquiry.notices.add(`The hosted agent (${agent.name}) was not used. ${reason}`);
+    run.notices.add(`The hosted agent (${agent.name}) was not used. ${reason}`);
     return null;
   };
   if (intent.capUsd <= 0) return without(budget.reached("usd"));
 
-  const { value: id, failure } = await journal.step("hosted agent: create", () =>
-    timed(async () => {
-      if ((await journal.beginAttempt("hosted agent")) > 1)
+  const { value: id, failure } = await steps.step("hosted agent: create", () =>
+    captureFailure(async () => {
+      if ((await steps.beginAttempt("hosted agent")) > 1)
         throw new FootnoteError("reply_lost", "Footnote was interrupted while creating it.");
       // Not the run's signal: a job whose id never arrives cannot be cancelled.
       return agent.create({ runId, question, maxUsd: intent.capUsd }, AbortSignal.timeout(CREATE_TIMEOUT_MS));
@@ -78,10 +78,10 @@ async function start(inquiry: Inquiry, agent: HostedAgent): Promise<Job | null> 
   if (id !== null) return { id, ...intent };
   if (failure?.code === "key_rejected") throw new FootnoteError(failure.code, failure.message);
   if (failure?.code !== "reply_lost") return without(failure?.message ?? "");
-  const found = await recover(inquiry, agent).catch(async (error: unknown) => {
-    if (journal.stopped()) {
+  const found = await recover(run, agent).catch(async (error: unknown) => {
+    if (steps.stopped()) {
       const late = await agent.find(runId, AbortSignal.timeout(LAST_LOOK_MS)).catch(() => null);
-      await abandon(inquiry, agent, late, intent.startedAt);
+      await abandon(run, agent, late, intent.startedAt);
     }
     throw error;
   });
@@ -91,7 +91,7 @@ async function start(inquiry: Inquiry, agent: HostedAgent): Promise<Job | null> 
 }
 
 /** Cancels the job of a run that is ending, and logs that its cost is unknown. */
-async function abandon(inquiry: Inquiry, agent: HostedAgent, jobId: string | null, startedAt: number): Promise<void> {
+async function abandon(run: RunContext, agent: HostedAgent, jobId: string | null, startedAt: number): Promise<void> {
   const cancelled =
     jobId !== null &&
     (await agent.cancel(jobId).then(
@@ -100,47 +100,47 @@ async function abandon(inquiry: Inquiry, agent: HostedAgent, jobId: string | nul
     ));
   const outcome = cancelled
     ? "was cancelled"
-    : `may still be running and billed: look for run ${inquiry.runId} in that account`;
-  const round = inquiry.rounds || (await beginRound(inquiry, "Hosted agent"));
+    : `may still be running and billed: look for run ${run.runId} in that account`;
+  const round = run.rounds || (await beginRound(run, "Hosted agent"));
   const call = { startedAt, ms: Date.now() - startedAt, costUsd: null, error: null };
   const text = `The hosted agent's job (${agent.name}) ${outcome}`;
-  await inquiry.journal.emit("hosted agent", { type: "tool", round, name: agent.name, text, ...call });
+  await run.steps.emit("hosted agent", { type: "tool", round, name: agent.name, text, ...call });
 }
 
 /** Looks for a job whose creation went unanswered. An empty list proves nothing, so the asker decides when to give up. */
-async function recover({ journal, request, terms, runId }: Inquiry, agent: HostedAgent): Promise<string | null> {
+async function recover({ steps, request, settings, runId }: RunContext, agent: HostedAgent): Promise<string | null> {
   for (let attempt = 1; ; attempt += 1) {
-    const id = await journal.step(`hosted agent: find ${attempt}`, async () => {
+    const id = await steps.step(`hosted agent: find ${attempt}`, async () => {
       for (let lookup = 1; lookup <= LOOKUPS; lookup += 1) {
-        const { value } = await timed(() => agent.find(runId, journal.signal));
+        const { value } = await captureFailure(() => agent.find(runId, steps.signal));
         if (value) return value;
-        await sleep(lookup * FIRST_POLL_MS, journal.signal);
+        await sleep(lookup * FIRST_POLL_MS, steps.signal);
       }
       return null;
     });
     if (id || !request.interactive) return id;
-    const answer = await journal.prompt({
+    const answer = await steps.prompt({
       id: `job-${attempt}`,
       text: `The hosted agent (${agent.name}) did not confirm its job, which may be running and billed. Footnote will not create a second one.`,
       items: [],
       options: [LOOK_AGAIN, "Go on without it"],
       freeText: null,
-      waitMs: 10 * terms.promptWaitMs,
+      waitMs: 10 * settings.promptWaitMs,
     });
     if (answer !== LOOK_AGAIN) return null;
   }
 }
 
 async function collect(
-  inquiry: Inquiry,
+  run: RunContext,
   agent: HostedAgent,
   job: Job,
 ): Promise<{ round: number; costUsd: number | null; report: Extract<Ended, { state: "done" }> | null }> {
-  const { journal } = inquiry;
-  const round = await beginRound(inquiry, "Follow the hosted agent's leads");
+  const { steps } = run;
+  const round = await beginRound(run, "Follow the hosted agent's leads");
   // Polling has no effect, so this one step can be taken up again by any process, any number of times.
-  const { value, failure, startedAt, ms } = await journal.step("hosted agent: poll", async () => {
-    const outcome = await timed(() => inTime(inquiry, "gathering", (signal) => poll(agent, job.id, signal)));
+  const { value, failure, startedAt, ms } = await steps.step("hosted agent: poll", async () => {
+    const outcome = await captureFailure(() => withDeadline(run, "gathering", (signal) => poll(agent, job.id, signal)));
     if (outcome.value?.state !== "done") await agent.cancel(job.id).catch(() => undefined);
     return outcome;
   });
@@ -151,14 +151,14 @@ async function collect(
     : `The hosted agent (${agent.name}) gave no report. ${error}`;
   const costUsd = value?.costUsd ?? null;
   const call = { startedAt: job.startedAt, ms: startedAt + ms - job.startedAt, costUsd, error };
-  await journal.emit("hosted agent", { type: "tool", round, name: agent.name, text, ...call });
-  if (!report) inquiry.notices.add(text);
+  await steps.emit("hosted agent", { type: "tool", round, name: agent.name, text, ...call });
+  if (!report) run.notices.add(text);
   return { round, costUsd, report };
 }
 
 async function poll(agent: HostedAgent, jobId: string, signal: AbortSignal): Promise<Ended> {
   for (let waitMs = FIRST_POLL_MS; ; waitMs = Math.min(waitMs * 1.5, LONGEST_POLL_MS)) {
-    const { value: job, failure } = await timed(() => agent.poll(jobId, signal));
+    const { value: job, failure } = await captureFailure(() => agent.poll(jobId, signal));
     if (job && job.state !== "running") return job;
     if (failure && failure.code !== "unavailable" && failure.code !== "reply_lost")
       throw new FootnoteError(failure.code, failure.message);

@@ -4,8 +4,8 @@ import type { Hit, Reading } from "../../sources/types.ts";
 import { all } from "../../support/async.ts";
 import { clip } from "../../support/text.ts";
 import type { EventOf } from "../schema/events.ts";
-import type { Inquiry } from "../runtime/context.ts";
-import { inTime, orElse, paid, timed } from "../runtime/paid-step.ts";
+import type { RunContext } from "../runtime/context.ts";
+import { withDeadline, withFallback, paidStep, captureFailure } from "../runtime/paid-step.ts";
 import { admits, passes } from "./search.ts";
 
 /** A search's hit, or a bare address from the asker, a page or a hosted agent. */
@@ -46,52 +46,52 @@ const SCRAPES_PER_BATCH = 2;
 const MOST_PER_SCRAPE_USD = 0.002;
 
 /** Reads the best candidates that are new to the run. The caller adds the documents to the ledger. */
-export async function read(inquiry: Inquiry, task: Read): Promise<Document[]> {
+export async function read(run: RunContext, task: Read): Promise<Document[]> {
   // One step for the batch: which pages arrive in time differs from try to try, and a replay must see the same ones.
-  const batch = await inquiry.journal.step(task.name, () =>
-    inTime(inquiry, "gathering", (signal) => readBatch(inquiry, task, signal)),
+  const batch = await run.steps.step(task.name, () =>
+    withDeadline(run, "gathering", (signal) => readBatch(run, task, signal)),
   );
-  for (const url of batch.tried) inquiry.tried.add(canonical(url));
-  if (batch.shortfall) inquiry.shortfalls.add(batch.shortfall);
+  for (const url of batch.tried) run.tried.add(canonical(url));
+  if (batch.shortfall) run.shortfalls.add(batch.shortfall);
   // The asker can mend a document of their own, and has no use for the gaps in every report on the web.
-  for (const document of batch.documents) if (task.named || !isWebAddress(document.url)) noteUnread(inquiry, document);
+  for (const document of batch.documents) if (task.named || !isWebAddress(document.url)) noteUnread(run, document);
   const toScrape = batch.blocked.slice(0, Math.max(0, Math.min(SCRAPES_PER_BATCH, task.want - batch.documents.length)));
   const scraped = await all(
-    toScrape.map((url, index) => scrape(inquiry, `${task.name}: scrape ${index + 1}`, task.round, url)),
+    toScrape.map((url, index) => scrape(run, `${task.name}: scrape ${index + 1}`, task.round, url)),
   );
   return [...batch.documents, ...scraped.flat()];
 }
 
 /** Reads the asker's attachments. One that cannot be read is reported, and the run goes on. */
-export async function readUploads(inquiry: Inquiry, round: number): Promise<Document[]> {
-  const { journal, reader } = inquiry;
-  const outcomes = inquiry.uploads.map(async (file, index) => {
+export async function readUploads(run: RunContext, round: number): Promise<Document[]> {
+  const { steps, reader } = run;
+  const outcomes = run.uploads.map(async (file, index) => {
     const name = `file ${index + 1}`;
-    const { value, failure, startedAt, ms } = await journal.step(name, () =>
-      timed(() => reader.file(file, journal.signal)),
+    const { value, failure, startedAt, ms } = await steps.step(name, () =>
+      captureFailure(() => reader.file(file, steps.signal)),
     );
     const reading = value && { document: value, costUsd: 0, cached: false };
-    await journal.emit(
+    await steps.emit(
       name,
       readEvent(round, fileAddress(file.name), reading, { startedAt, ms, error: failure?.message ?? null }),
     );
-    if (failure) inquiry.notices.add(`${file.name} was not used: ${failure.message}`);
-    if (value) noteUnread(inquiry, value);
+    if (failure) run.notices.add(`${file.name} was not used: ${failure.message}`);
+    if (value) noteUnread(run, value);
     return value ?? [];
   });
   return (await all(outcomes)).flat();
 }
 
-function noteUnread({ notices }: Inquiry, { url, unread }: Document): void {
+function noteUnread({ notices }: RunContext, { url, unread }: Document): void {
   if (unread) notices.add(`${shortName(url)} was read in part: ${unread}.`);
 }
 
 async function readBatch(
-  inquiry: Inquiry,
+  run: RunContext,
   { name, round, candidates, want, named = false }: Read,
   limit: AbortSignal,
 ): Promise<Batch> {
-  const { journal, budget, ledger, tried } = inquiry;
+  const { steps, budget, ledger, tried } = run;
   const waiting = candidates
     .filter(({ url }) => !tried.has(canonical(url)) && !ledger.has(url))
     .slice(0, want + SPARE_PAGES + REPLACEMENTS);
@@ -104,33 +104,33 @@ async function readBatch(
   async function readOne(candidate: Candidate): Promise<void> {
     const { url } = candidate;
     const document = isHit(candidate) ? candidate.document : null;
-    const fresh = inquiry.request.kind === "watch";
+    const fresh = run.request.kind === "watch";
     const startedAt = Date.now();
-    const { value, failure } = await timed(async () =>
+    const { value, failure } = await captureFailure(async () =>
       document
         ? { document, costUsd: 0, cached: false }
-        : inquiry.reader.page(url, { signal: limit, download: pace.signal, fresh }),
+        : run.reader.page(url, { signal: limit, download: pace.signal, fresh }),
     ).catch((error: unknown) => {
       if (!pace.signal.aborted) throw error;
       return { value: null, failure: null };
     });
-    journal.signal.throwIfAborted();
+    steps.signal.throwIfAborted();
     let error = value ? null : pace.signal.aborted ? "too slow, left out" : (failure?.message ?? null);
     // The address after redirects, and the page's own date, are only known now.
-    if (value && !(named ? passes(inquiry.terms, value.document.url) : admits(inquiry, value.document)))
+    if (value && !(named ? passes(run.settings, value.document.url) : admits(run, value.document)))
       error = "outside the sites or dates asked for, left out";
     else if (value) arrived.set(candidate, value.document);
     else if (isHit(candidate) && !pace.signal.aborted && failure?.code !== "refused") batch.blocked.push(url);
 
     if (candidate === order[0]) bestPending = false;
     if (!named && arrived.size > 0) pace.endIn(arrived.size >= want && !bestPending ? GRACE_MS : PATIENCE_MS);
-    await journal.emit(
+    await steps.emit(
       `${name}: ${clip(url, MAX_KEY_CHARS)}`,
       readEvent(round, url, value, { startedAt, ms: Date.now() - startedAt, error }),
     );
   }
 
-  async function lane(spare: boolean): Promise<void> {
+  async function slot(spare: boolean): Promise<void> {
     for (let next = waiting.shift(); next && !pace.signal.aborted; next = waiting.shift()) {
       if (!budget.takePage()) {
         if (!spare) batch.shortfall = budget.reached("pages");
@@ -142,7 +142,7 @@ async function readBatch(
     }
   }
 
-  await all(Array.from({ length: want + SPARE_PAGES }, (_, index) => lane(index >= want))).finally(pace.end);
+  await all(Array.from({ length: want + SPARE_PAGES }, (_, index) => slot(index >= want))).finally(pace.end);
   if (limit.aborted) batch.shortfall = budget.reached("seconds");
   return { ...batch, documents: order.flatMap((candidate) => arrived.get(candidate) ?? []) };
 }
@@ -163,20 +163,20 @@ function pacer(limit: AbortSignal): { signal: AbortSignal; endIn: (ms: number) =
   return { signal: controller.signal, endIn: (ms) => void timers.push(setTimeout(end, ms)), end };
 }
 
-async function scrape(inquiry: Inquiry, name: string, round: number, url: string): Promise<Document[]> {
-  const provider = inquiry.providers.find((candidate) => candidate.scrape !== undefined);
+async function scrape(run: RunContext, name: string, round: number, url: string): Promise<Document[]> {
+  const provider = run.providers.find((candidate) => candidate.scrape !== undefined);
   const send = provider?.scrape?.bind(provider);
   if (!provider || !send) return [];
-  const scraping = paid(inquiry, {
+  const scraping = paidStep(run, {
     name,
     service: `${provider.name} scrape`,
     phase: "gathering",
     charge: { usd: MOST_PER_SCRAPE_USD, tokens: 0 },
-    send: (signal) => send(url, { signal, fresh: inquiry.request.kind === "watch" }),
+    send: (signal) => send(url, { signal, fresh: run.request.kind === "watch" }),
     event: (reading, call) => readEvent(round, url, reading, call),
   });
-  const reading = await orElse(inquiry, scraping, () => null);
-  return reading && admits(inquiry, reading.document) ? [reading.document] : [];
+  const reading = await withFallback(run, scraping, () => null);
+  return reading && admits(run, reading.document) ? [reading.document] : [];
 }
 
 function readEvent(

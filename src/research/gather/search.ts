@@ -6,8 +6,8 @@ import type { Hit, SearchOptions, SearchProvider, SearchResult } from "../../sou
 import { all } from "../../support/async.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
-import type { Inquiry, Terms } from "../runtime/context.ts";
-import { orElse, paid } from "../runtime/paid-step.ts";
+import type { RunContext, RunSettings } from "../runtime/context.ts";
+import { withFallback, paidStep } from "../runtime/paid-step.ts";
 
 export interface Search {
   /** Unique in the run. */
@@ -29,21 +29,21 @@ const MOST_PER_SEARCH_USD = { openai: 0.04, olostep: 0.01, tavily: 0.008, searxn
 
 /** Every query at every provider, at once. The hits come best first, with each list's best ahead of any list's second. */
 export async function search(
-  inquiry: Inquiry,
+  run: RunContext,
   { name, round, queries, answer = false, withText = false }: Search,
 ): Promise<Hit[]> {
   const short = [...new Set(queries.map((query) => keywords(query)).filter(Boolean))];
   // An answer cannot be kept to certain sites.
-  const mayAsk = answer && inquiry.request.sites.length + inquiry.terms.sites.length === 0;
+  const mayAsk = answer && run.request.sites.length + run.settings.sites.length === 0;
   const searchAt = async (provider: SearchProvider): Promise<Found[]> => {
     const once = (query: string, step: string | number, asking: boolean): Promise<Found> =>
-      searchOnce(inquiry, provider, { name: `${name}: ${provider.name} ${step}`, round, query, asking, withText });
-    const asked = mayAsk && provider.answer ? [await once(inquiry.question, "answer", true)] : [];
+      searchOnce(run, provider, { name: `${name}: ${provider.name} ${step}`, round, query, asking, withText });
+    const asked = mayAsk && provider.answer ? [await once(run.question, "answer", true)] : [];
     if (asked[0]?.hits.length) return asked;
     return [...asked, ...(await all(short.map((query, index) => once(query, index + 1, false))))];
   };
-  const results = (await all(inquiry.providers.map(searchAt))).flat();
-  inquiry.leads.push(...results.flatMap(({ lead }) => (lead ? [clip(lead, LEAD_CHARS)] : [])));
+  const results = (await all(run.providers.map(searchAt))).flat();
+  run.leads.push(...results.flatMap(({ lead }) => (lead ? [clip(lead, LEAD_CHARS)] : [])));
 
   const merged = new Map<string, Hit>();
   for (let place = 0; place < HITS_PER_SEARCH; place += 1) {
@@ -56,20 +56,20 @@ export async function search(
 
 /** Whether the run's and the installation's lists, and `--since`, let a source in. The asker's own files always pass. */
 export function admits(
-  { request, terms }: Inquiry,
+  { request, settings }: RunContext,
   { url, published }: { url: string; published: string | null },
 ): boolean {
   if (!isWebAddress(url)) return url.startsWith("file:");
-  return passes(request, url) && passes(terms, url) && !(request.since && published && published < request.since);
+  return passes(request, url) && passes(settings, url) && !(request.since && published && published < request.since);
 }
 
-export function passes({ sites, exclude }: Pick<Terms, "sites" | "exclude">, url: string): boolean {
+export function passes({ sites, exclude }: Pick<RunSettings, "sites" | "exclude">, url: string): boolean {
   const listed = (hosts: readonly string[]): boolean => hosts.some((host) => onSite(url, host));
   return !listed(exclude) && (sites.length === 0 || listed(sites));
 }
 
 async function searchOnce(
-  inquiry: Inquiry,
+  run: RunContext,
   provider: SearchProvider,
   {
     name,
@@ -79,17 +79,17 @@ async function searchOnce(
     withText,
   }: { name: string; round: number; query: string; asking: boolean; withText: boolean },
 ): Promise<Found> {
-  const { request, terms, today, timeSensitive } = inquiry;
+  const { request, settings, today, timeSensitive } = run;
   const options: Omit<SearchOptions, "signal"> = {
     limit: HITS_PER_SEARCH,
-    sites: request.sites.length > 0 ? request.sites : terms.sites,
-    exclude: [...request.exclude, ...terms.exclude],
+    sites: request.sites.length > 0 ? request.sites : settings.sites,
+    exclude: [...request.exclude, ...settings.exclude],
     since: request.since,
-    language: inquiry.language,
+    language: run.language,
     withText,
     fresh: request.kind === "watch",
   };
-  const searching = paid(inquiry, {
+  const searching = paidStep(run, {
     name,
     service: asking ? `${provider.name} answers` : provider.name,
     phase: "gathering",
@@ -109,17 +109,17 @@ async function searchOnce(
       ...call,
     }),
   });
-  const outliving = searching.catch((error: unknown) => Promise.reject(asOutage(inquiry, provider, error)));
-  const { hits, lead } = await orElse(inquiry, outliving, () => ({ hits: [], lead: null }));
+  const outliving = searching.catch((error: unknown) => Promise.reject(asOutage(run, provider, error)));
+  const { hits, lead } = await withFallback(run, outliving, () => ({ hits: [], lead: null }));
   // Only the documents provider may speak of files: on the web, such an address is somebody else's invention.
-  const usable = hits.filter((hit) => (provider.name === "documents" || isWebAddress(hit.url)) && admits(inquiry, hit));
-  return { hits: rankHits(usable, query, { preferSites: terms.preferSites, today, timeSensitive }), lead };
+  const usable = hits.filter((hit) => (provider.name === "documents" || isWebAddress(hit.url)) && admits(run, hit));
+  return { hits: rankHits(usable, query, { preferSites: settings.preferSites, today, timeSensitive }), lead };
 }
 
 /** A key that has worked in this run has run out of credit or been revoked. That must not cost what it has paid for. */
-function asOutage({ journal, down }: Inquiry, { name }: SearchProvider, error: unknown): unknown {
+function asOutage({ steps, down }: RunContext, { name }: SearchProvider, error: unknown): unknown {
   if (!(error instanceof FootnoteError) || error.code !== "key_rejected") return error;
-  const worked = journal.events.some(
+  const worked = steps.events.some(
     (event) => event.type === "search" && event.provider === name && !event.error && !event.cached,
   );
   if (!worked) return error;

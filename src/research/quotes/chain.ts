@@ -1,5 +1,5 @@
 import type { Ledger } from "../../evidence/ledger.ts";
-import { searchTerms, terms } from "../../evidence/index-terms.ts";
+import { searchTerms, indexTerms } from "../../evidence/index-terms.ts";
 import type { Finding } from "./findings.ts";
 
 /** A question with fewer words to its subject has no room for two hops. */
@@ -15,8 +15,10 @@ export function chainFor(question: string, findings: readonly Finding[], ledger:
   const size = searchTerms(question).filter(({ role }) => role !== "framing").length;
   if (size < MIN_SUBJECT_TERMS) return [];
 
-  const asked = terms(question);
-  const subjects = new Map(ledger.sources.map(({ id, title }) => [id, terms(title.split(/ [(|–—-]|,/, 1)[0] ?? "")]));
+  const asked = indexTerms(question);
+  const subjects = new Map(
+    ledger.sources.map(({ id, title }) => [id, indexTerms(title.split(/ [(|–—-]|,/, 1)[0] ?? "")]),
+  );
   const isNamedIn = (text: readonly string[], { passage }: Finding): boolean => {
     const subject = subjects.get(passage.sourceId) ?? [];
     return subject.length > 0 && ` ${text.join(" ")} `.includes(` ${subject.join(" ")} `);
@@ -28,7 +30,7 @@ export function chainFor(question: string, findings: readonly Finding[], ledger:
   const pairs = ofPassages
     .filter((first) => first === findings[0] || isNamedIn(asked, first))
     .flatMap((first) => {
-      const known = [...asked, ...terms(first.passage.text)];
+      const known = [...asked, ...indexTerms(first.passage.text)];
       return ofPassages
         .filter((second) => second.passage.sourceId !== first.passage.sourceId && isNamedIn(known, second))
         .map((second) => ({

@@ -1,11 +1,11 @@
 import type { Claim } from "../schema/brief.ts";
 import { merge, type Draft } from "../write/draft.ts";
-import type { Inquiry } from "../runtime/context.ts";
+import type { RunContext } from "../runtime/context.ts";
 import { pickQuotes } from "./quote.ts";
 
 /** A brief of the best passages' own words: the best as its answer, the rest as its findings. */
-export function quotesDraft(inquiry: Inquiry): Draft {
-  const claims = pickQuotes(inquiry.question, inquiry.ledger, inquiry).map(({ passageId, text }, index) =>
+export function quotesDraft(run: RunContext): Draft {
+  const claims = pickQuotes(run.question, run.ledger, run).map(({ passageId, text }, index) =>
     quoteClaim(`quote-${index + 1}`, text, passageId),
   );
   const ids = claims.map(({ id }) => id);

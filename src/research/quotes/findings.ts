@@ -2,7 +2,7 @@ import type { Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { isHeading, sentenceSpans, type Span } from "../../evidence/passages.ts";
 import type { Timing } from "../../evidence/source-quality.ts";
-import { searchTerms, terms, type SearchTerm } from "../../evidence/index-terms.ts";
+import { searchTerms, indexTerms, type SearchTerm } from "../../evidence/index-terms.ts";
 import { fitsQuestion } from "./answer-kind.ts";
 
 /** A sentence that may answer a question. Its span is within the passage's text. */
@@ -48,11 +48,11 @@ export function findingsFor(question: string, ledger: Ledger, timing: Timing): F
     .flatMap(({ passage, score: passageScore }) => {
       const siblings = ledger.passagesOf(passage.sourceId);
       const place = siblings.indexOf(passage);
-      const inPassage = terms(passage.text);
+      const inPassage = indexTerms(passage.text);
       // Only its title or its neighbours matched.
       if (!wanted.some(({ term }) => inPassage.includes(term))) return [];
-      const inHeading = terms(ledger.headingOf(passage.id));
-      const inNeighbours = terms(`${siblings[place - 1]?.text ?? ""} ${siblings[place + 1]?.text ?? ""}`);
+      const inHeading = indexTerms(ledger.headingOf(passage.id));
+      const inNeighbours = indexTerms(`${siblings[place - 1]?.text ?? ""} ${siblings[place + 1]?.text ?? ""}`);
       const around = ({ term, sources }: (typeof wanted)[number]): number => {
         if (inHeading.includes(term)) return CREDIT.heading;
         if (inPassage.includes(term)) return CREDIT.passage;
@@ -78,7 +78,7 @@ export function findingsFor(question: string, ledger: Ledger, timing: Timing): F
 
       return statementsOf(passage.text).map(({ start, end }): Finding => {
         const text = passage.text.slice(start, end);
-        const inSentence = terms(text);
+        const inSentence = indexTerms(text);
         // Repeating the title is no sign of answering, so those words count half.
         const score =
           base +

@@ -1,7 +1,7 @@
 import type { Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { isHeading, type Span } from "../../evidence/passages.ts";
-import { inTurn } from "../../evidence/ranking.ts";
+import { roundRobin } from "../../evidence/ranking.ts";
 import type { Timing } from "../../evidence/source-quality.ts";
 import { isOpen } from "./answer-kind.ts";
 import { ANSWERED, assess, type Assessment } from "./assess.ts";
@@ -34,7 +34,7 @@ export function pickQuotes(question: string, ledger: Ledger, options: Timing): {
 
   const quotes: Excerpt[] = [];
   let room = MAX_QUOTED_CHARS;
-  for (const candidate of inTurn(candidates)) {
+  for (const candidate of roundRobin(candidates)) {
     const excerpt = unquotedPart(candidate, quotes);
     const text = textOf(excerpt);
     // One character is kept for the space between two excerpts that are joined.

@@ -1,7 +1,7 @@
 import { clip } from "../../support/text.ts";
 import type { Plan } from "../agents/planner.ts";
 import type { Meaning } from "../schema/events.ts";
-import type { Inquiry } from "./context.ts";
+import type { RunContext } from "./context.ts";
 
 const START = "Start";
 
@@ -9,8 +9,8 @@ const START = "Start";
  * Settles what an ambiguous question means: by the asker's choice or else, and saying so, by the likeliest meaning.
  * True when the question has changed.
  */
-export async function clarify(inquiry: Inquiry, { ambiguity }: Plan): Promise<boolean> {
-  const { request, journal, terms } = inquiry;
+export async function clarify(run: RunContext, { ambiguity }: Plan): Promise<boolean> {
+  const { request, steps, settings } = run;
   const likeliest = ambiguity?.meanings[0];
   if (!ambiguity || !likeliest || request.parentId) return false;
   const prompt = {
@@ -19,18 +19,18 @@ export async function clarify(inquiry: Inquiry, { ambiguity }: Plan): Promise<bo
     items: [],
     options: ambiguity.meanings,
     freeText: null,
-    waitMs: terms.promptWaitMs,
+    waitMs: settings.promptWaitMs,
   };
-  const chosen = request.interactive ? await journal.prompt(prompt) : null;
-  await takeToMean(inquiry, { text: chosen ?? likeliest, assumed: chosen === null });
+  const chosen = request.interactive ? await steps.prompt(prompt) : null;
+  await takeToMean(run, { text: chosen ?? likeliest, assumed: chosen === null });
   return true;
 }
 
 /** Logged, so that a run which continues this one researches the same meaning. */
-export async function takeToMean(inquiry: Inquiry, meaning: Meaning): Promise<void> {
-  if (meaning.assumed) inquiry.assumption = meaning.text;
-  inquiry.question = withMeaning(inquiry.question, meaning);
-  await inquiry.journal.emit("meaning", { type: "meaning", ...meaning });
+export async function takeToMean(run: RunContext, meaning: Meaning): Promise<void> {
+  if (meaning.assumed) run.assumption = meaning.text;
+  run.question = withMeaning(run.question, meaning);
+  await run.steps.emit("meaning", { type: "meaning", ...meaning });
 }
 
 export function withMeaning(question: string, meaning: Meaning | null): string {
@@ -38,19 +38,19 @@ export function withMeaning(question: string, meaning: Meaning | null): string {
 }
 
 /** Shows a deep run's plan before its searches are paid for. True when the asker amended it. */
-export async function agreePlan(inquiry: Inquiry, { subQuestions }: Pick<Plan, "subQuestions">): Promise<boolean> {
-  const { request, journal, terms } = inquiry;
+export async function agreePlan(run: RunContext, { subQuestions }: Pick<Plan, "subQuestions">): Promise<boolean> {
+  const { request, steps, settings } = run;
   if (!request.interactive) return false;
-  const answer = await journal.prompt({
+  const answer = await steps.prompt({
     id: "plan",
     text: "This is the plan for the deep run. Start it or amend it; left alone, it starts by itself.",
     items: subQuestions,
     options: [START],
     freeText: "Amend",
     // Writing an amendment takes longer than pressing a button.
-    waitMs: 3 * terms.promptWaitMs,
+    waitMs: 3 * settings.promptWaitMs,
   });
   if (answer === null || answer === START) return false;
-  inquiry.question = `${inquiry.question}\n${clip(answer, 600)}`;
+  run.question = `${run.question}\n${clip(answer, 600)}`;
   return true;
 }

@@ -9,11 +9,11 @@ import {
 } from "../../models/types.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import type { Phase } from "./budget.ts";
-import type { Inquiry } from "./context.ts";
-import { paid } from "./paid-step.ts";
+import type { RunContext } from "./context.ts";
+import { paidStep } from "./paid-step.ts";
 
 /** Builds a prompt. `room` is 1 at first, and less once the full prompt has overflowed the model's context window. */
-export type Prompter = (room: number) => string;
+export type PromptBuilder = (room: number) => string;
 
 const ROOM_AFTER_OVERFLOW = 0.35;
 /** Models that think aloud need far more room than their answer takes. */
@@ -21,12 +21,12 @@ const OUTPUT_AFTER_CUT_OFF = 3;
 const REMINDER = "\n\nYour last reply could not be read. Reply with the JSON object alone.";
 
 /** Asks an agent, with one more try for each way in which its reply can be unusable. Rejects with a `FootnoteError`. */
-export async function consult<T>(
-  inquiry: Inquiry,
+export async function askAgent<T>(
+  run: RunContext,
   name: string,
   phase: Phase,
   agent: Answerer<T>,
-  prompt: Prompter,
+  prompt: PromptBuilder,
 ): Promise<T> {
   const flaws = new Set<UnusableOutput["flaw"]>();
   for (;;) {
@@ -34,7 +34,7 @@ export async function consult<T>(
       ? { ...agent, maxOutputTokens: agent.maxOutputTokens * OUTPUT_AFTER_CUT_OFF }
       : agent;
     const input = prompt(flaws.has("overflow") ? ROOM_AFTER_OVERFLOW : 1) + (flaws.has("malformed") ? REMINDER : "");
-    const { models, call } = metered(inquiry, flaws.size === 0 ? name : `${name}, try ${flaws.size + 1}`, phase, spec);
+    const { models, call } = metered(run, flaws.size === 0 ? name : `${name}, try ${flaws.size + 1}`, phase, spec);
     try {
       return await models.ask(spec, input, call);
     } catch (error) {
@@ -45,16 +45,16 @@ export async function consult<T>(
 }
 
 /** Lets an agent work through its tools. Each of its turns is a paid call. */
-export function delegate(inquiry: Inquiry, name: string, agent: Actor, input: string): Promise<void> {
-  const { models, call } = metered(inquiry, name, "gathering", agent);
+export function runToolAgent(run: RunContext, name: string, agent: Actor, input: string): Promise<void> {
+  const { models, call } = metered(run, name, "gathering", agent);
   return models.act(agent, input, call);
 }
 
-function metered(inquiry: Inquiry, name: string, phase: Phase, agent: AgentSpec): { models: Models; call: Call } {
-  const { models, terms, runId } = inquiry;
-  if (!models || !terms.models)
+function metered(run: RunContext, name: string, phase: Phase, agent: AgentSpec): { models: Models; call: Call } {
+  const { models, settings, runId } = run;
+  if (!models || !settings.models)
     throw new FootnoteError("invalid", "This needs a model: set OPENAI_API_KEY or OPENAI_BASE_URL.");
-  const model = terms.models[agent.role];
+  const model = settings.models[agent.role];
   let turns = 0;
   const meter: Call["meter"] = async (request, send) => {
     turns += 1;
@@ -62,7 +62,7 @@ function metered(inquiry: Inquiry, name: string, phase: Phase, agent: AgentSpec)
       inputTokens: estimateTokens(request.instructions + request.input),
       outputTokens: agent.maxOutputTokens,
     };
-    return paid(inquiry, {
+    return paidStep(run, {
       name: turns === 1 ? name : `${name}, turn ${turns}`,
       // A model that was down while evidence was gathered gets another chance to write.
       service: `model ${model}, ${phase}`,

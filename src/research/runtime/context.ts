@@ -6,11 +6,11 @@ import type { NamedBytes, Reader, SearchProvider } from "../../sources/types.ts"
 import type { Brief, Judgment } from "../schema/brief.ts";
 import type { Budget, Limits } from "./budget.ts";
 import type { Meaning } from "../schema/events.ts";
-import type { Journal } from "./steps.ts";
+import type { Steps } from "./steps.ts";
 import type { Request } from "../schema/request.ts";
 
 /** The host's choices. A run stores them when it starts and keeps them, whatever the settings say later. */
-export interface Terms {
+export interface RunSettings {
   /** Null in quotes mode. */
   models: Record<Role, string> | null;
   limits: Limits;
@@ -26,17 +26,17 @@ export interface Terms {
 }
 
 /** What a run is given. */
-export interface Assignment {
+export interface RunInputs {
   runId: string;
   request: Request;
   /** `YYYY-MM-DD`. */
   today: string;
-  terms: Terms;
+  settings: RunSettings;
   uploads: readonly NamedBytes[];
   /** What the run that this one continues found. It has no brief if it was stopped. */
   parent: { question: string; meaning: Meaning | null; brief: Brief | null; documents: readonly Document[] } | null;
 
-  journal: Journal;
+  steps: Steps;
   /** Empty at first. It is the caller's, who keeps what is in it even when the run is stopped. */
   ledger: Ledger;
   models: Models | null;
@@ -46,7 +46,7 @@ export interface Assignment {
 }
 
 /** A run under way: its assignment, and what it has learnt about itself. */
-export interface Inquiry extends Assignment {
+export interface RunContext extends RunInputs {
   budget: Budget;
   /** The question as it is researched: able to stand alone, and with the asker's clarification. */
   question: string;
@@ -71,14 +71,14 @@ export interface Inquiry extends Assignment {
 }
 
 /** A ledger for one branch's own reading, with ids that mean nothing outside it. */
-export function scratchLedger({ terms }: Pick<Inquiry, "terms">, documents: readonly Document[] = []): Ledger {
-  const ledger = new Ledger({ preferSites: terms.preferSites });
+export function scratchLedger({ settings }: Pick<RunContext, "settings">, documents: readonly Document[] = []): Ledger {
+  const ledger = new Ledger({ preferSites: settings.preferSites });
   for (const document of documents) ledger.add(document);
   return ledger;
 }
 
-export async function beginRound(inquiry: Inquiry, purpose: string): Promise<number> {
-  const round = (inquiry.rounds += 1);
-  await inquiry.journal.emit(`round ${round}`, { type: "round", round, purpose });
+export async function beginRound(run: RunContext, purpose: string): Promise<number> {
+  const round = (run.rounds += 1);
+  await run.steps.emit(`round ${round}`, { type: "round", round, purpose });
   return round;
 }

@@ -2,7 +2,7 @@ import { sleep } from "../../support/async.ts";
 import { FootnoteError, type ErrorCode } from "../../support/errors.ts";
 import type { Charge, Phase } from "./budget.ts";
 import type { RunEvent } from "../schema/events.ts";
-import type { Inquiry } from "./context.ts";
+import type { RunContext } from "./context.ts";
 
 export interface Outcome<T> {
   value: T | null;
@@ -32,21 +32,21 @@ const LONGEST_PAUSE_MS = 30_000;
  * has finished it is never made again; if its outcome is lost, it is repeated once and the log says so.
  * Rejects with a `FootnoteError`, whose code is `refused` at a limit.
  */
-export async function paid<T>(inquiry: Inquiry, call: PaidCall<T>): Promise<T> {
-  const { journal, budget } = inquiry;
+export async function paidStep<T>(run: RunContext, call: PaidCall<T>): Promise<T> {
+  const { steps, budget } = run;
   let release: (() => void) | undefined;
   try {
-    const { sent, value, failure, startedAt, ms } = await journal.step(call.name, async () => {
+    const { sent, value, failure, startedAt, ms } = await steps.step(call.name, async () => {
       for (let wait; (wait = budget.crowding(call.phase, call.charge));) await wait;
-      const obstacle = obstacleTo(inquiry, call);
-      if (obstacle) return { sent: false, ...(await timed<T>(() => Promise.reject(obstacle))) };
+      const obstacle = obstacleTo(run, call);
+      if (obstacle) return { sent: false, ...(await captureFailure<T>(() => Promise.reject(obstacle))) };
       release = budget.hold(call.charge);
-      const sending = (): Promise<T> => inTime(inquiry, call.phase, (signal) => sendWithRetries(inquiry, call, signal));
-      return { sent: true, ...(await timed(sending)) };
+      const sending = (): Promise<T> => withDeadline(run, call.phase, (signal) => sendWithRetries(run, call, signal));
+      return { sent: true, ...(await captureFailure(sending)) };
     });
-    if (sent) await journal.emit(call.name, call.event(value, { startedAt, ms, error: failure?.message ?? null }));
+    if (sent) await steps.emit(call.name, call.event(value, { startedAt, ms, error: failure?.message ?? null }));
     if (!failure) return value as T;
-    if (failure.code === "unavailable") inquiry.down.set(call.service, failure.message);
+    if (failure.code === "unavailable") run.down.set(call.service, failure.message);
     throw new FootnoteError(failure.code, failure.message);
   } finally {
     release?.();
@@ -54,7 +54,7 @@ export async function paid<T>(inquiry: Inquiry, call: PaidCall<T>): Promise<T> {
 }
 
 /** Turns an expected failure into a value that a step can store. Anything else, such as a stop, goes on up. */
-export async function timed<T>(work: () => Promise<T>): Promise<Outcome<T>> {
+export async function captureFailure<T>(work: () => Promise<T>): Promise<Outcome<T>> {
   const startedAt = Date.now();
   try {
     return { value: await work(), failure: null, startedAt, ms: Date.now() - startedAt };
@@ -70,24 +70,24 @@ export async function timed<T>(work: () => Promise<T>): Promise<Outcome<T>> {
 }
 
 /** Runs `work` with a signal that aborts on a stop and at the phase's time limit, which is a `refused` failure. */
-export async function inTime<T>(
-  { journal, budget }: Inquiry,
+export async function withDeadline<T>(
+  { steps, budget }: RunContext,
   phase: Phase,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const ending = new AbortController();
   const abort = (): void => ending.abort();
   const timer = setTimeout(abort, Math.min(budget.msLeft(phase), 2 ** 31 - 1));
-  journal.signal.addEventListener("abort", abort);
+  steps.signal.addEventListener("abort", abort);
   try {
-    journal.signal.throwIfAborted();
+    steps.signal.throwIfAborted();
     return await work(ending.signal);
   } catch (error) {
-    journal.signal.throwIfAborted();
+    steps.signal.throwIfAborted();
     throw ending.signal.aborted ? new FootnoteError("refused", budget.reached("seconds")) : error;
   } finally {
     clearTimeout(timer);
-    journal.signal.removeEventListener("abort", abort);
+    steps.signal.removeEventListener("abort", abort);
   }
 }
 
@@ -95,8 +95,8 @@ export async function inTime<T>(
  * Gives the fallback's value for a failure that the run can outlive, and notes a limit as a shortfall. A wrong key or
  * setting is not such a failure: carrying on would hide it from the host.
  */
-export async function orElse<T, F>(
-  inquiry: Inquiry,
+export async function withFallback<T, F>(
+  run: RunContext,
   work: Promise<T>,
   fallback: (failure: FootnoteError) => F,
 ): Promise<T | F> {
@@ -104,25 +104,25 @@ export async function orElse<T, F>(
     return await work;
   } catch (error) {
     if (!(error instanceof FootnoteError) || error.code === "key_rejected" || error.code === "invalid") throw error;
-    if (error.code === "refused") inquiry.shortfalls.add(error.message);
+    if (error.code === "refused") run.shortfalls.add(error.message);
     return fallback(error);
   }
 }
 
-function obstacleTo<T>({ down, budget }: Inquiry, { service, phase, charge }: PaidCall<T>): FootnoteError | null {
+function obstacleTo<T>({ down, budget }: RunContext, { service, phase, charge }: PaidCall<T>): FootnoteError | null {
   const [outage, refusal] = [down.get(service), budget.refusal(phase, charge)];
   if (outage) return new FootnoteError("unavailable", outage);
   return refusal ? new FootnoteError("refused", refusal) : null;
 }
 
-async function sendWithRetries<T>({ journal }: Inquiry, call: PaidCall<T>, signal: AbortSignal): Promise<T> {
+async function sendWithRetries<T>({ steps }: RunContext, call: PaidCall<T>, signal: AbortSignal): Promise<T> {
   let lost = new FootnoteError("reply_lost", "The call was interrupted twice, and is not paid for a third time.");
   const backoffs = [...BACKOFF_MS];
   for (;;) {
-    const attempt = await journal.beginAttempt(call.name);
+    const attempt = await steps.beginAttempt(call.name);
     if (attempt > 2) throw lost;
     if (attempt === 2)
-      await journal.emit(`${call.name} repeated`, { type: "repeated", call: call.name, atMost: call.charge });
+      await steps.emit(`${call.name} repeated`, { type: "repeated", call: call.name, atMost: call.charge });
     try {
       return await call.send(signal);
     } catch (error) {
@@ -135,7 +135,7 @@ async function sendWithRetries<T>({ journal }: Inquiry, call: PaidCall<T>, signa
       const backoffMs = backoffs.shift();
       if (error.code !== "unavailable" || backoffMs === undefined || (error.retryAfterMs ?? 0) > LONGEST_PAUSE_MS)
         throw error;
-      await journal.retractAttempt(call.name);
+      await steps.retractAttempt(call.name);
       await sleep(Math.max(backoffMs, error.retryAfterMs ?? 0), signal);
     }
   }

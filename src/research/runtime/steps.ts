@@ -7,7 +7,7 @@ export type Prompt = Omit<EventOf<"prompt">, "type" | "expiresAt"> & { waitMs: n
  * their stored results. So whatever depends on time, chance or the order of arrival must be decided inside a step, and
  * parallel branches add to the ledger only after all of them have ended, in a fixed order.
  */
-export interface Journal {
+export interface Steps {
   /** Aborts when the run is stopped or has to leave this process. */
   readonly signal: AbortSignal;
   /** The log so far, earlier processes' events included. */

@@ -3,11 +3,11 @@ import { FORMAT_VERSION, type Brief, type Prospect } from "../schema/brief.ts";
 import { citedBy } from "./check.ts";
 import type { Draft } from "./draft.ts";
 import { usageOf, type EventOf } from "../schema/events.ts";
-import type { Inquiry } from "../runtime/context.ts";
+import type { RunContext } from "../runtime/context.ts";
 import type { Labels } from "../schema/labels.ts";
 
 /** What a kind of run comes back with. */
-export interface Findings extends Draft {
+export interface DraftBrief extends Draft {
   mode: Brief["mode"];
   labels: Labels;
   prospects?: Prospect[];
@@ -17,10 +17,10 @@ export interface Findings extends Draft {
 
 const NO_MODEL = "No model wrote this brief: it quotes the passages that best match the question.";
 
-export function assemble(inquiry: Inquiry, findings: Findings): Brief {
-  const { runId, request, ledger, terms, journal } = inquiry;
-  const { mode, labels, sections, claims, borrowed } = findings;
-  const status = statusOf(inquiry, findings);
+export function assemble(run: RunContext, written: DraftBrief): Brief {
+  const { runId, request, ledger, settings, steps } = run;
+  const { mode, labels, sections, claims, borrowed } = written;
+  const status = statusOf(run, written);
   const modelWrote = mode === "model";
   return {
     formatVersion: FORMAT_VERSION,
@@ -29,26 +29,26 @@ export function assemble(inquiry: Inquiry, findings: Findings): Brief {
     kind: request.kind,
     depth: request.depth,
     // A run that found nothing to write from was still the model's run.
-    mode: claims.length === 0 && terms.models ? "model" : mode,
+    mode: claims.length === 0 && settings.models ? "model" : mode,
     status,
-    model: modelWrote ? (terms.models?.analyst ?? null) : null,
+    model: modelWrote ? (settings.models?.analyst ?? null) : null,
     createdAt: new Date().toISOString(),
-    language: modelWrote ? (inquiry.language ?? "en") : "en",
+    language: modelWrote ? (run.language ?? "en") : "en",
     labels,
     notices: [
-      ...(status === "no_evidence" ? [nothingFound(inquiry)] : modelWrote ? [] : [NO_MODEL]),
-      ...inquiry.shortfalls,
-      ...(inquiry.assumption ? [`${labels.assumed}: ${inquiry.assumption}`] : []),
-      ...inquiry.notices,
+      ...(status === "no_evidence" ? [nothingFound(run)] : modelWrote ? [] : [NO_MODEL]),
+      ...run.shortfalls,
+      ...(run.assumption ? [`${labels.assumed}: ${run.assumption}`] : []),
+      ...run.notices,
       ...(claims.some(({ verdict }) => verdict !== "supported") ? [labels.review] : []),
     ],
     sections,
-    prospects: findings.prospects ?? [],
+    prospects: written.prospects ?? [],
     claims,
     passages: [...citedBy(ledger, claims), ...(borrowed?.passages ?? [])],
     sources: [...ledger.sources, ...(borrowed?.sources ?? [])],
-    judgments: inquiry.judgments,
-    usage: usageOf(journal.events),
+    judgments: run.judgments,
+    usage: usageOf(steps.events),
   };
 }
 
@@ -67,18 +67,18 @@ export function tally({ claims, removed }: Draft): EventOf<"checked"> {
   };
 }
 
-function statusOf({ shortfalls }: Inquiry, { claims }: Findings): Brief["status"] {
+function statusOf({ shortfalls }: RunContext, { claims }: DraftBrief): Brief["status"] {
   const saysSomething = claims.some(({ kind, verdict }) => kind !== "note" || verdict === "unsupported");
   if (!saysSomething) return "no_evidence";
   if (shortfalls.size > 0) return "partial";
   return claims.every(({ verdict }) => verdict === "supported") ? "complete" : "needs_review";
 }
 
-function nothingFound({ ledger, journal, providers }: Inquiry): string {
+function nothingFound({ ledger, steps, providers }: RunContext): string {
   if (ledger.sources.length > 0) {
     return `No answer was found in the ${counted(ledger.sources.length, "source")} read: try other words, or attach a document that has it.`;
   }
-  const unread = journal.events.filter((event) => event.type === "read" && event.error);
+  const unread = steps.events.filter((event) => event.type === "read" && event.error);
   const first = unread[0]?.type === "read" ? unread[0] : null;
   if (!first && providers.length === 0)
     return "No evidence was found, because there is nowhere to search: attach a document, or name a provider in FOOTNOTE_SEARCH.";

@@ -6,25 +6,25 @@ import { checkClaim } from "../../verify/check.ts";
 import { checker } from "../agents/checker.ts";
 import { tidy } from "../agents/planner.ts";
 import { joined, tagged } from "../agents/prompt.ts";
-import { scratchLedger, type Terms } from "../runtime/context.ts";
+import { scratchLedger, type RunSettings } from "../runtime/context.ts";
 import { BACKOFF_MS } from "../runtime/paid-step.ts";
 
-export const ClaimToAudit = z.object({ claim: z.string().trim().min(1), sources: z.array(z.string()) });
+export const ClaimToCheck = z.object({ claim: z.string().trim().min(1), sources: z.array(z.string()) });
 
-export interface Audit {
+export interface ClaimVerdict {
   supported: boolean;
   problems: string[];
 }
 
 /** Checks somebody else's sentence against the texts that it cites: in code, and then by the checker if there is a model. */
-export async function audit(
-  { claim, sources }: z.infer<typeof ClaimToAudit>,
-  { models, terms, signal }: { models: Models | null; terms: Terms; signal: AbortSignal },
-): Promise<Audit> {
+export async function checkAgainstSources(
+  { claim, sources }: z.infer<typeof ClaimToCheck>,
+  { models, settings, signal }: { models: Models | null; settings: RunSettings; signal: AbortSignal },
+): Promise<ClaimVerdict> {
   const problems = sources.some((text) => text.trim())
     ? checkClaim({ text: claim }, { sources })
     : ["It cites no text."];
-  if (problems.length > 0 || !models || !terms.models) return { supported: problems.length === 0, problems };
+  if (problems.length > 0 || !models || !settings.models) return { supported: problems.length === 0, problems };
 
   const today = new Date().toISOString().slice(0, 10);
   const documents = sources.map((text, index) => ({
@@ -35,8 +35,8 @@ export async function audit(
     parts: [{ text, locator: null }],
     links: [],
   }));
-  const passages = scratchLedger({ terms }, documents).rank([claim], {
-    maxChars: terms.evidenceChars / 2,
+  const passages = scratchLedger({ settings }, documents).rank([claim], {
+    maxChars: settings.evidenceChars / 2,
     today,
     timeSensitive: false,
   });
@@ -45,7 +45,7 @@ export async function audit(
     tagged("passages", passages.map(({ id, text }) => `[${id}] ${text}`).join("\n")),
     tagged("sentences", `1. (fact; cites ${passages.map(({ id }) => id).join(", ")}) ${claim}`),
   );
-  const call: Call = { runId: crypto.randomUUID(), model: terms.models.checker, meter: (_, send) => send(signal) };
+  const call: Call = { runId: crypto.randomUUID(), model: settings.models.checker, meter: (_, send) => send(signal) };
   for (const pauseMs of BACKOFF_MS) {
     try {
       const { failures } = await models.ask(checker(1), prompt, call);

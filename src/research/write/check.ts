@@ -7,10 +7,10 @@ import { checker } from "../agents/checker.ts";
 import { tidy } from "../agents/planner.ts";
 import { bestPassages, briefing, evidence, joined, tagged } from "../agents/prompt.ts";
 import type { Claim } from "../schema/brief.ts";
-import { consult } from "../runtime/call-agent.ts";
+import { askAgent } from "../runtime/call-agent.ts";
 import { toClaim, type Pending } from "./draft.ts";
-import type { Inquiry } from "../runtime/context.ts";
-import { orElse } from "../runtime/paid-step.ts";
+import type { RunContext } from "../runtime/context.ts";
+import { withFallback } from "../runtime/paid-step.ts";
 
 export interface Checks {
   /** Unique in the run. */
@@ -20,15 +20,15 @@ export interface Checks {
 }
 
 /** Checks every claim, sends those that fail back to the analyst, and checks again. A claim that is withdrawn is left out. */
-export async function checkAndRevise(inquiry: Inquiry, checks: Checks, drafted: readonly Pending[]): Promise<Claim[]> {
-  let pending = await check(inquiry, checks, drafted);
-  for (let revision = 1; revision <= (inquiry.request.depth === "deep" ? 2 : 1); revision += 1) {
+export async function checkAndRevise(run: RunContext, checks: Checks, drafted: readonly Pending[]): Promise<Claim[]> {
+  let pending = await check(run, checks, drafted);
+  for (let revision = 1; revision <= (run.request.depth === "deep" ? 2 : 1); revision += 1) {
     const failed = pending.filter(({ claim }) => claim.verdict === "unsupported");
     if (failed.length === 0) break;
     const again = { ...checks, name: `${checks.name}, revision ${revision}` };
-    const revised = await revise(inquiry, again, failed);
+    const revised = await revise(run, again, failed);
     const rechecked = await check(
-      inquiry,
+      run,
       again,
       [...revised.values()].filter((item) => item !== null),
     );
@@ -40,25 +40,25 @@ export async function checkAndRevise(inquiry: Inquiry, checks: Checks, drafted: 
 }
 
 /** Whether the checker accepts every one of these statements, which code has built from checked sentences. */
-export async function allHold(inquiry: Inquiry, name: string, claims: readonly Claim[]): Promise<boolean> {
-  return (await askChecker(inquiry, { name }, claims))?.size === 0;
+export async function allHold(run: RunContext, name: string, claims: readonly Claim[]): Promise<boolean> {
+  return (await askChecker(run, { name }, claims))?.size === 0;
 }
 
 /** Code first. Only what it passes is worth the checker's time. */
-async function check(inquiry: Inquiry, checks: Checks, pending: readonly Pending[]): Promise<Pending[]> {
-  const inCode = new Map(pending.map((item) => [item.claim, problemsInCode(inquiry, checks, item)]));
+async function check(run: RunContext, checks: Checks, pending: readonly Pending[]): Promise<Pending[]> {
+  const inCode = new Map(pending.map((item) => [item.claim, problemsInCode(run, checks, item)]));
   const passed = pending.map(({ claim }) => claim).filter((claim) => inCode.get(claim)?.length === 0);
-  const objections = await askChecker(inquiry, checks, passed);
+  const objections = await askChecker(run, checks, passed);
   return pending.map((item) => {
     const problems = [...(inCode.get(item.claim) ?? []), ...(objections?.get(item.claim) ?? [])];
     const verdict = problems.length > 0 ? "unsupported" : objections ? "supported" : "unchecked";
-    const passageIds = item.claim.passageIds.filter((id) => inquiry.ledger.passage(id));
+    const passageIds = item.claim.passageIds.filter((id) => run.ledger.passage(id));
     return { ...item, claim: { ...item.claim, verdict, problems, passageIds } };
   });
 }
 
-function problemsInCode(inquiry: Inquiry, { earlier = "" }: Checks, { claim, mayBeNote }: Pending): string[] {
-  const { ledger, request, today } = inquiry;
+function problemsInCode(run: RunContext, { earlier = "" }: Checks, { claim, mayBeNote }: Pending): string[] {
+  const { ledger, request, today } = run;
   const isNote = claim.kind === "note" && mayBeNote;
   const unknown = claim.passageIds.filter((id) => !ledger.passage(id));
   if (unknown.length > 0) return [`It cites ${unknown.join(", ")}, and there is no such passage.`];
@@ -73,10 +73,7 @@ function problemsInCode(inquiry: Inquiry, { earlier = "" }: Checks, { claim, may
   // A note may name whatever the evidence names or lacks, but it needs a citation for a figure like any other sentence.
   if (isNote)
     texts.push(
-      withoutFigures([
-        ...inquiry.angles,
-        ...bestPassages(inquiry, inquiry.terms.evidenceChars).map(({ text }) => text),
-      ]),
+      withoutFigures([...run.angles, ...bestPassages(run, run.settings.evidenceChars).map(({ text }) => text)]),
     );
   const dates = sources.flatMap(({ published }) => published ?? []);
   // Any other sentence could pass off this year, or today, as the date of what it reports.
@@ -94,23 +91,23 @@ function problemsInCode(inquiry: Inquiry, { earlier = "" }: Checks, { claim, may
 
 /** The reasons against each claim that fails; null when the checker gave no verdict that can be trusted. */
 async function askChecker(
-  inquiry: Inquiry,
+  run: RunContext,
   { name, earlier }: Checks,
   claims: readonly Claim[],
 ): Promise<Map<Claim, string[]> | null> {
   if (claims.length === 0) return new Map();
   const prompt = joined(
-    `Today is ${inquiry.today}.`,
-    evidence(inquiry.ledger, citedBy(inquiry.ledger, claims)),
+    `Today is ${run.today}.`,
+    evidence(run.ledger, citedBy(run.ledger, claims)),
     tagged("earlier-brief", earlier ? `The sentences may report what this said:\n${earlier}` : null),
     tagged("sentences", claims.map((claim, index) => numbered(index, claim, claim.text)).join("\n")),
   );
-  const reply = await orElse(
-    inquiry,
-    consult(inquiry, stepFor(`check ${name}`, prompt), "writing", checker(claims.length), () => prompt),
+  const reply = await withFallback(
+    run,
+    askAgent(run, stepFor(`check ${name}`, prompt), "writing", checker(claims.length), () => prompt),
     (failure) => {
       if (failure.code !== "refused")
-        inquiry.notices.add(`The checker gave no verdict on some sentences. ${failure.message}`);
+        run.notices.add(`The checker gave no verdict on some sentences. ${failure.message}`);
       return null;
     },
   );
@@ -126,11 +123,11 @@ async function askChecker(
 
 /** The new wording of each claim that the analyst took up; null for one that it withdrew. */
 async function revise(
-  inquiry: Inquiry,
+  run: RunContext,
   { name, earlier }: Checks,
   failed: readonly Pending[],
 ): Promise<Map<Pending, Pending | null>> {
-  const { ledger, terms } = inquiry;
+  const { ledger, settings } = run;
   const claims = failed.map(({ claim }) => claim);
   const listed = claims.map(
     (claim, index) =>
@@ -138,21 +135,21 @@ async function revise(
   );
   const prompt = (room: number): string => {
     const nearby = bestPassages(
-      inquiry,
-      (terms.evidenceChars / 3) * room,
+      run,
+      (settings.evidenceChars / 3) * room,
       claims.map(({ text }) => text),
     );
     const passages = evidence(ledger, [...citedBy(ledger, claims), ...nearby]);
     return joined(
       passages,
       tagged("earlier-brief", earlier ?? null),
-      briefing(inquiry),
+      briefing(run),
       tagged("sentences", listed.join("\n")),
     );
   };
-  const reply = await orElse(
-    inquiry,
-    consult(inquiry, stepFor(name, listed.join()), "writing", reviser(failed.length), prompt),
+  const reply = await withFallback(
+    run,
+    askAgent(run, stepFor(name, listed.join()), "writing", reviser(failed.length), prompt),
     () => null,
   );
 

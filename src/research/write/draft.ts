@@ -1,6 +1,6 @@
 import { clip } from "../../support/text.ts";
 import { inlineCitations, plainText } from "./sanitize.ts";
-import type { DraftBlock, Part, PartDraft, Sentence } from "../agents/analyst.ts";
+import type { DraftBlock, SectionGroup, GroupDraft, Sentence } from "../agents/analyst.ts";
 import { SECTION_KEYS, type Block, type Claim, type Section } from "../schema/brief.ts";
 
 /** Some sections of a brief with their claims. */
@@ -22,10 +22,10 @@ export interface Pending {
 const MAX_SENTENCE_CHARS = 700;
 
 /** Turns an analyst's reply into sections of plain-text claims, none of them checked yet. */
-export function layOut(part: Part, reply: PartDraft): { sections: Section[]; pending: Pending[] } {
+export function toSections(group: SectionGroup, reply: GroupDraft): { sections: Section[]; pending: Pending[] } {
   const pending: Pending[] = [];
   const sections = SECTION_KEYS.flatMap((key): Section[] => {
-    const form = part.sections[key]?.form;
+    const form = group.sections[key]?.form;
     if (!form) return [];
     const given = reply[key] ?? [];
     const blocks =
@@ -35,7 +35,7 @@ export function layOut(part: Part, reply: PartDraft): { sections: Section[]; pen
       const columns =
         type === "table" ? block.columns.map((column) => clip(plainText(column), 60)) : type === "timeline" ? [] : null;
       const claimIds = block.sentences.flatMap((sentence) => {
-        const claim = toClaim(`${part.name}-${pending.length + 1}`, sentence, columns);
+        const claim = toClaim(`${group.name}-${pending.length + 1}`, sentence, columns);
         // Weak models repeat themselves.
         if (!claim || pending.some((other) => other.claim.text === claim.text)) return [];
         pending.push({ claim, columns, mayBeNote: key === "notes" || key === "summary" });

@@ -2,8 +2,8 @@ import { isWebAddress } from "../../evidence/document.ts";
 import { claimIdsOfProspect, layOut, type Layout } from "../../report/layout.ts";
 import type { Brief, Prospect } from "../../research/schema/brief.ts";
 import { usageOf, type EventOf } from "../../research/schema/events.ts";
-import type { Journal } from "../../research/runtime/steps.ts";
-import { timed } from "../../research/runtime/paid-step.ts";
+import type { Steps } from "../../research/runtime/steps.ts";
+import { captureFailure } from "../../research/runtime/paid-step.ts";
 import { domainOf } from "../../research/kinds/prospects/website.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { counted } from "../../support/text.ts";
@@ -26,7 +26,7 @@ const CONFIRMED: Row = { outcome: "created", detail: "Confirmed by looking it up
 export async function exportProspects(
   config: CrmConfig | null,
   list: Brief | null,
-  journal: Journal,
+  steps: Steps,
 ): Promise<EventOf<"finished">> {
   if (!config) throw new FootnoteError("invalid", "No CRM is connected: set FOOTNOTE_CRM_URL.");
   if (!list?.prospects.length)
@@ -36,21 +36,21 @@ export async function exportProspects(
   const rows: Row[] = [];
   const crm = await connectCrm(config);
   try {
-    await journal.emit("round 1", { type: "round", round: 1, purpose: "Export to the CRM" });
+    await steps.emit("round 1", { type: "round", round: 1, purpose: "Export to the CRM" });
     for (const [index, prospect] of list.prospects.entries()) {
       const name = `row ${index + 1}`;
-      const { row, ...timing } = await journal.step(name, async () => {
+      const { row, ...timing } = await steps.step(name, async () => {
         const startedAt = Date.now();
         const company = toCompany(prospect, layout);
         const done: Row = company
-          ? await exportRow(crm, journal, name, company)
+          ? await exportRow(crm, steps, name, company)
           : { outcome: "skipped", detail: "It has no website to match it by." };
         return { row: done, startedAt, ms: Date.now() - startedAt };
       });
       rows.push(row);
       const text = [`${prospect.company}: ${row.outcome}.`, row.detail].filter(Boolean).join(" ");
       const error = needsAttention(row) ? text : null;
-      await journal.emit(name, { type: "tool", round: 1, name: "crm", text, costUsd: 0, error, ...timing });
+      await steps.emit(name, { type: "tool", round: 1, name: "crm", text, costUsd: 0, error, ...timing });
     }
   } finally {
     await crm.close();
@@ -62,29 +62,29 @@ export async function exportProspects(
     summary: { notices: [totalsOf(rows)], answer: [], findings: [], caveat: null },
     document: null,
     sources: 0,
-    usage: usageOf(journal.events),
+    usage: usageOf(steps.events),
     ms: 0,
   };
 }
 
 /** Sends a company at most once. A CRM's search may lag behind its writes, so not finding it proves nothing. */
-async function exportRow(crm: Crm, journal: Journal, name: string, company: NewCompany): Promise<Row> {
+async function exportRow(crm: Crm, steps: Steps, name: string, company: NewCompany): Promise<Row> {
   const isThere = async (): Promise<boolean> =>
     (await crm.find(company.domain)).some((website) => domainOf(website) === company.domain);
 
-  const before = await timed(isThere);
-  const sentBefore = (await journal.beginAttempt(name)) > 1;
+  const before = await captureFailure(isThere);
+  const sentBefore = (await steps.beginAttempt(name)) > 1;
   if (sentBefore) return before.value ? CONFIRMED : HELD;
   if (before.failure || before.value) {
-    await journal.retractAttempt(name);
+    await steps.retractAttempt(name);
     return before.failure
       ? { outcome: "failed", detail: `It could not be looked up, so it was not sent. ${before.failure.message}` }
       : { outcome: "already in the CRM" };
   }
 
-  const { failure } = await timed(() => crm.create(company));
+  const { failure } = await captureFailure(() => crm.create(company));
   if (!failure) return { outcome: "created" };
-  if ((await timed(isThere)).value) return CONFIRMED;
+  if ((await captureFailure(isThere)).value) return CONFIRMED;
   return failure.code === "reply_lost" ? HELD : { outcome: "failed", detail: failure.message };
 }
 

@@ -28,12 +28,12 @@ const Reply = z.union([
 ]);
 
 export function createWikipedia(config: { baseUrl?: string }, parser: Parser): SearchProvider {
-  const inTurn = limiter(CALLS_AT_ONCE);
+  const limited = limiter(CALLS_AT_ONCE);
 
   async function pagesOf(site: string, params: object, signal: AbortSignal): Promise<z.infer<typeof Page>[]> {
     const query = { action: "query", format: "json", formatversion: "2", explaintext: "1", ...params };
     const url = `${site}/w/api.php?${new URLSearchParams(query)}`;
-    const reply = await inTurn(() => callApi(API, { url, signal, timeoutMs: TIMEOUT_MS }, Reply));
+    const reply = await limited(() => callApi(API, { url, signal, timeoutMs: TIMEOUT_MS }, Reply));
     // MediaWiki reports its errors with status 200.
     if ("error" in reply) {
       throw new FootnoteError("unavailable", `Wikipedia could not search (${reply.error.code}): try again later.`);

@@ -7,12 +7,12 @@ import { mentions, statesFigure } from "../../../verify/mentions.ts";
 import { read, textOf, type Reading } from "../../../verify/text/parsed-text.ts";
 import { tidy } from "../../agents/planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "../../agents/prompt.ts";
-import type { Findings } from "../../write/assemble.ts";
+import type { DraftBrief } from "../../write/assemble.ts";
 import { claimIdsOf, type Block, type Claim } from "../../schema/brief.ts";
 import { allHold } from "../../write/check.ts";
-import { consult } from "../../runtime/call-agent.ts";
-import type { Inquiry } from "../../runtime/context.ts";
-import { orElse } from "../../runtime/paid-step.ts";
+import { askAgent } from "../../runtime/call-agent.ts";
+import type { RunContext } from "../../runtime/context.ts";
+import { withFallback } from "../../runtime/paid-step.ts";
 import { LEAD } from "../../write/templates.ts";
 
 type Chart = Extract<Block, { type: "chart" }>;
@@ -45,7 +45,7 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Adds a chart to the section that its first figure stands in, if the checked sentences hold a comparable series. */
-export async function withChart(inquiry: Inquiry, findings: Findings): Promise<Findings> {
+export async function withChart(run: RunContext, findings: DraftBrief): Promise<DraftBrief> {
   const body = findings.sections.filter(({ key }) => !(key in LEAD.sections));
   const sectionOf = (id?: string): (typeof body)[number] | undefined =>
     body.find(({ blocks }) => blocks.flatMap(claimIdsOf).some((each) => each === id));
@@ -53,13 +53,13 @@ export async function withChart(inquiry: Inquiry, findings: Findings): Promise<F
   if (claims.length < FEWEST_POINTS) return findings;
 
   const sentences = claims.map(({ text }, index) => `${index + 1}. ${text}`).join("\n");
-  const series = await orElse(
-    inquiry,
-    consult(inquiry, "chart", "writing", charter, () => joined(briefing(inquiry), tagged("sentences", sentences))),
+  const series = await withFallback(
+    run,
+    askAgent(run, "chart", "writing", charter, () => joined(briefing(run), tagged("sentences", sentences))),
     () => null,
   );
-  const chart = series && toChart(series, claims, inquiry.request.question);
-  if (!chart || !(await allHold(inquiry, "chart", barsOf(chart, claims)))) return findings;
+  const chart = series && toChart(series, claims, run.request.question);
+  if (!chart || !(await allHold(run, "chart", barsOf(chart, claims)))) return findings;
   const home = sectionOf(chart.points[0]?.claimId);
   const sections = findings.sections.map((section) =>
     section === home ? { ...section, blocks: [...section.blocks, chart] } : section,

@@ -3,15 +3,15 @@ import { keywords } from "../../../evidence/index-terms.ts";
 import { all, limiter } from "../../../support/async.ts";
 import { sendSearcher } from "../../agents/searcher.ts";
 import { frame, searchesOf } from "../../agents/specialist.ts";
-import type { Findings } from "../../write/assemble.ts";
+import type { DraftBrief } from "../../write/assemble.ts";
 import type { Block, Claim } from "../../schema/brief.ts";
 import { agreePlan } from "../../runtime/ask-user.ts";
 import { merge } from "../../write/draft.ts";
 import { gather, gatherFromAsker, keep } from "../../gather/gather.ts";
 import { withHostedAgent } from "../../gather/hosted-agent.ts";
-import { beginRound, type Inquiry } from "../../runtime/context.ts";
+import { beginRound, type RunContext } from "../../runtime/context.ts";
 import { LEAD } from "../../write/templates.ts";
-import { write, type Commission } from "../../write/write.ts";
+import { write, type WritingTask } from "../../write/write.ts";
 import { withChart } from "./chart.ts";
 import { SPECIALISTS, type MarketSpecialist } from "./specialists.ts";
 
@@ -24,65 +24,65 @@ interface Report {
 const FOR_INVESTORS = "The brief is a market briefing for an investor.";
 
 /** A briefing on a market: four specialists gather, and each one's section is written beside page one. */
-export async function briefOnMarket(inquiry: Inquiry): Promise<Findings> {
-  await frame(inquiry);
+export async function briefOnMarket(run: RunContext): Promise<DraftBrief> {
+  await frame(run);
   const subQuestions = SPECIALISTS.map(({ objective }) => objective);
-  await inquiry.journal.emit("plan: adopted", { type: "plan", subQuestions });
-  if (inquiry.request.depth === "deep") await agreePlan(inquiry, { subQuestions });
+  await run.steps.emit("plan: adopted", { type: "plan", subQuestions });
+  if (run.request.depth === "deep") await agreePlan(run, { subQuestions });
 
   const reports = SPECIALISTS.map((specialist): Report => ({ specialist, queries: [], documents: [] }));
-  await withHostedAgent(inquiry, async () => {
-    const inTurn = limiter(inquiry.terms.specialists);
+  await withHostedAgent(run, async () => {
+    const limited = limiter(run.settings.specialists);
     // Also after Stop, so that a brief can be made of what was read.
     const keepAll = (): void =>
       keep(
-        inquiry,
+        run,
         reports.map(({ documents }) => documents),
       );
-    await all(reports.map((report) => inTurn(() => send(inquiry, report)))).finally(keepAll);
+    await all(reports.map((report) => limited(() => send(run, report)))).finally(keepAll);
   });
-  inquiry.angles.push(...reports.flatMap(({ queries }) => queries));
+  run.angles.push(...reports.flatMap(({ queries }) => queries));
 
-  const lead = { ...LEAD, remit: `${FOR_INVESTORS} ${LEAD.remit}` };
-  const findings = await write(inquiry, [lead, ...reports.map((report) => commission(inquiry, report))]);
+  const lead = { ...LEAD, instructions: `${FOR_INVESTORS} ${LEAD.instructions}` };
+  const findings = await write(run, [lead, ...reports.map((report) => commission(run, report))]);
   if (findings.mode === "quotes") return findings;
 
   const { labels, sections } = findings;
   for (const { key } of SPECIALISTS) {
-    if (!sections.some((section) => section.key === key)) inquiry.notices.add(`${labels[key]}: ${labels.unknown}.`);
+    if (!sections.some((section) => section.key === key)) run.notices.add(`${labels[key]}: ${labels.unknown}.`);
   }
-  return withChart(inquiry, arranged(findings));
+  return withChart(run, arranged(findings));
 }
 
 /** Fills in the specialist's report as it goes. */
-async function send(inquiry: Inquiry, { specialist, queries, documents }: Report): Promise<void> {
+async function send(run: RunContext, { specialist, queries, documents }: Report): Promise<void> {
   const { key: name, title, objective, guidance, limits, followsNames } = specialist;
-  const { depth } = inquiry.request;
-  const round = await beginRound(inquiry, title);
-  if (specialist === SPECIALISTS[0]) documents.push(...(await gatherFromAsker(inquiry, round)));
-  queries.push(...(await searchesOf(inquiry, name, specialist)));
-  documents.push(...(await gather(inquiry, { name, round, queries, want: limits.pages })));
+  const { depth } = run.request;
+  const round = await beginRound(run, title);
+  if (specialist === SPECIALISTS[0]) documents.push(...(await gatherFromAsker(run, round)));
+  queries.push(...(await searchesOf(run, name, specialist)));
+  documents.push(...(await gather(run, { name, round, queries, want: limits.pages })));
   if (depth === "deep" || (depth === "standard" && followsNames)) {
     // The subject comes first, because a model that calls no tool has its objective searched as it stands.
-    const subject = keywords(inquiry.question, 100);
-    const errand = { name: `${name}: searcher`, round, objective: `${subject}: ${objective} ${guidance}` };
-    documents.push(...(await sendSearcher(inquiry, { ...errand, readSoFar: documents })).documents);
+    const subject = keywords(run.question, 100);
+    const active = { name: `${name}: searcher`, round, objective: `${subject}: ${objective} ${guidance}` };
+    documents.push(...(await sendSearcher(run, { ...active, readSoFar: documents })).documents);
   }
 }
 
 /** A section draws on the whole ledger, since a page that one specialist has read is not opened again by another. */
-function commission({ ledger, today }: Inquiry, { specialist, queries }: Report): Commission {
-  const { key, objective, remit } = specialist;
+function commission({ ledger, today }: RunContext, { specialist, queries }: Report): WritingTask {
+  const { key, objective, instructions } = specialist;
   return {
     name: key,
-    remit: `${FOR_INVESTORS} You write one section of it, in up to 300 words; others write the rest. Any figure that its source estimates or forecasts is an "estimate". End with at most one "hypothesis" that an investor should test.`,
-    sections: { [key]: { form: "free", most: 3, remit } },
+    instructions: `${FOR_INVESTORS} You write one section of it, in up to 300 words; others write the rest. Any figure that its source estimates or forecasts is an "estimate". End with at most one "hypothesis" that an investor should test.`,
+    sections: { [key]: { form: "free", most: 3, instructions } },
     passages: (maxChars) => ledger.rank([...queries, objective], { maxChars, today, timeSensitive: true }),
   };
 }
 
 /** In each specialist's section, the facts, then the estimates, then the hypotheses. An empty cell says "unknown". */
-function arranged(findings: Findings): Findings {
+function arranged(findings: DraftBrief): DraftBrief {
   const claims = findings.claims.map((claim) => ({
     ...claim,
     cells: claim.cells?.map((cell) => cell || findings.labels.unknown) ?? null,

@@ -4,7 +4,7 @@ import type { SectionKey } from "../../schema/brief.ts";
 export interface MarketSpecialist extends Specialist {
   key: SectionKey;
   /** What its section is for. */
-  remit: string;
+  instructions: string;
   /** Whether it needs a searcher at `standard` too, because it can look companies up only once pages have named them. */
   followsNames: boolean;
 }
@@ -18,7 +18,7 @@ export const SPECIALISTS: readonly MarketSpecialist[] = [
     searchWords: "market size growth",
     limits: { searches: 2, pages: 4 },
     followsNames: false,
-    remit: "size, growth, segments, buyers and concentration, each figure with its year and its region.",
+    instructions: "size, growth, segments, buyers and concentration, each figure with its year and its region.",
   },
   {
     key: "competitors",
@@ -28,7 +28,7 @@ export const SPECIALISTS: readonly MarketSpecialist[] = [
     searchWords: "leading companies market share",
     limits: { searches: 2, pages: 5 },
     followsNames: true,
-    remit:
+    instructions:
       'first a "table" that compares up to 8 companies, with columns for the company, its offer, its customers and its scale; then how they differ.',
   },
   {
@@ -39,7 +39,8 @@ export const SPECIALISTS: readonly MarketSpecialist[] = [
     searchWords: "pricing plans",
     limits: { searches: 2, pages: 4 },
     followsNames: true,
-    remit: "published prices, one seller to a sentence, with currency, unit and billing period. Never infer a price.",
+    instructions:
+      "published prices, one seller to a sentence, with currency, unit and billing period. Never infer a price.",
   },
   {
     key: "regulation",
@@ -49,6 +50,6 @@ export const SPECIALISTS: readonly MarketSpecialist[] = [
     searchWords: "regulation law licence",
     limits: { searches: 2, pages: 3 },
     followsNames: false,
-    remit: "the rules in force and who enforces them; then, apart from those, what is only proposed.",
+    instructions: "the rules in force and who enforces them; then, apart from those, what is only proposed.",
   },
 ];

@@ -6,9 +6,9 @@ import { clip } from "../../../support/text.ts";
 import { mentions } from "../../../verify/mentions.ts";
 import { briefing, DATA_NOT_ORDERS, evidence, joined } from "../../agents/prompt.ts";
 import { searchesOf, type Specialist } from "../../agents/specialist.ts";
-import { consult } from "../../runtime/call-agent.ts";
+import { askAgent } from "../../runtime/call-agent.ts";
 import { gather, gatherFromAsker, keep } from "../../gather/gather.ts";
-import { beginRound, type Inquiry } from "../../runtime/context.ts";
+import { beginRound, type RunContext } from "../../runtime/context.ts";
 import { sameName } from "./website.ts";
 
 /** A company that a page names. Whether it fits is not yet known. */
@@ -40,8 +40,8 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Gives a function that searches afresh on each call, and brings only companies that it has not brought before. */
-export function candidateFinder(inquiry: Inquiry): () => Promise<Candidate[]> {
-  const { ledger, terms, today } = inquiry;
+export function candidateFinder(run: RunContext): () => Promise<Candidate[]> {
+  const { ledger, settings, today } = run;
   const made: string[] = [];
   const sourceIds: string[] = [];
   const shown = new Set<Passage>();
@@ -51,25 +51,25 @@ export function candidateFinder(inquiry: Inquiry): () => Promise<Candidate[]> {
   function unseenPassages(maxChars: number): Passage[] {
     let room = maxChars;
     return ledger
-      .rank([inquiry.question, ...made], { maxChars: Infinity, today, timeSensitive: false, sourceIds })
+      .rank([run.question, ...made], { maxChars: Infinity, today, timeSensitive: false, sourceIds })
       .filter((passage) => !shown.has(passage) && (room -= passage.text.length) >= 0);
   }
 
   return async () => {
-    const round = await beginRound(inquiry, FINDER.title);
+    const round = await beginRound(run, FINDER.title);
     const name = `round ${round}`;
-    const queries = await searchesOf(inquiry, name, FINDER, made);
+    const queries = await searchesOf(run, name, FINDER, made);
     made.push(...queries);
     const before = ledger.sources.length;
-    const searching = gather(inquiry, { name, round, queries, withText: true, want: FINDER.limits.pages });
-    keep(inquiry, await all([round === 1 ? gatherFromAsker(inquiry, round) : [], searching]));
+    const searching = gather(run, { name, round, queries, withText: true, want: FINDER.limits.pages });
+    keep(run, await all([round === 1 ? gatherFromAsker(run, round) : [], searching]));
     sourceIds.push(...ledger.sources.slice(before).map(({ id }) => id));
 
-    let passages = unseenPassages(terms.evidenceChars);
+    let passages = unseenPassages(settings.evidenceChars);
     if (passages.length === 0) return [];
-    const { companies } = await consult(inquiry, `${name}: candidates`, "gathering", lister, (room) => {
-      if (room < 1) passages = unseenPassages(terms.evidenceChars * room);
-      return joined(evidence(ledger, passages), briefing(inquiry));
+    const { companies } = await askAgent(run, `${name}: candidates`, "gathering", lister, (room) => {
+      if (room < 1) passages = unseenPassages(settings.evidenceChars * room);
+      return joined(evidence(ledger, passages), briefing(run));
     });
     // A full reply may have stopped short of some passages, which the next call is shown again.
     const isFull = companies.length === MOST_NAMED;

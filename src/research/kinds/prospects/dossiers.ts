@@ -4,7 +4,7 @@ import type { SearchProvider } from "../../../sources/types.ts";
 import { all } from "../../../support/async.ts";
 import { mentions } from "../../../verify/mentions.ts";
 import { keep } from "../../gather/gather.ts";
-import { beginRound, type Inquiry } from "../../runtime/context.ts";
+import { beginRound, type RunContext } from "../../runtime/context.ts";
 import { read, type Candidate as Page } from "../../gather/read.ts";
 import { admits, search } from "../../gather/search.ts";
 import type { Candidate } from "./candidates.ts";
@@ -22,52 +22,52 @@ const PAGES_PER_COMPANY = 3;
 const NOT_THE_WEB: readonly SearchProvider["name"][] = ["wikipedia", "documents"];
 
 /** Looks the batches up at once: a search for each company, and one step of reading for each batch. */
-export async function compileDossiers(inquiry: Inquiry, batches: readonly Candidate[][]): Promise<Dossier[][]> {
-  const round = await beginRound(inquiry, "Gather evidence");
-  const provider = providerFor(inquiry);
+export async function compileDossiers(run: RunContext, batches: readonly Candidate[][]): Promise<Dossier[][]> {
+  const round = await beginRound(run, "Gather evidence");
+  const provider = providerFor(run);
   const hauls = await all(
     batches.map(async (batch, index) => {
       const name = `round ${round}, batch ${index + 1}`;
       const pages = await all(
-        batch.map((candidate, place) => pagesOn(inquiry, candidate, { name: `${name}.${place + 1}`, round, provider })),
+        batch.map((candidate, place) => pagesOn(run, candidate, { name: `${name}.${place + 1}`, round, provider })),
       );
       const candidates = [...new Map(pages.flat().map((page) => [canonical(page.url), page])).values()];
-      return { pages, documents: await read(inquiry, { name, round, candidates, want: candidates.length }) };
+      return { pages, documents: await read(run, { name, round, candidates, want: candidates.length }) };
     }),
   );
   keep(
-    inquiry,
+    run,
     hauls.map(({ documents }) => documents),
   );
   return batches.map((batch, index) =>
-    batch.map((candidate, place) => dossierOf(inquiry, candidate, hauls[index]?.pages[place] ?? [])),
+    batch.map((candidate, place) => dossierOf(run, candidate, hauls[index]?.pages[place] ?? [])),
   );
 }
 
 /** Only one is asked: a search at each provider for each company would use up a long list's steps and money. */
-function providerFor({ providers, down }: Inquiry): SearchProvider | undefined {
+function providerFor({ providers, down }: RunContext): SearchProvider | undefined {
   const working = providers.filter(({ name }) => !down.has(name));
   return working.find(({ name }) => !NOT_THE_WEB.includes(name)) ?? working[0];
 }
 
 /** The company's own pages first, and then those whose title or snippet names it. */
 async function pagesOn(
-  inquiry: Inquiry,
+  run: RunContext,
   { name: company, sourceId }: Candidate,
   { provider, ...task }: { name: string; round: number; provider: SearchProvider | undefined },
 ): Promise<Page[]> {
   const hits = await search(
-    { ...inquiry, providers: provider ? [provider] : [] },
+    { ...run, providers: provider ? [provider] : [] },
     // Tavily brings the text at no charge. Others would bill every hit, of which few are wanted.
     { ...task, queries: [`${company} company about leadership`], withText: provider?.name === "tavily" },
   );
   const own = hits.filter((hit) => isOwnPage(company, hit));
-  const linked = (documentOf(inquiry, sourceId)?.links ?? []).filter(
+  const linked = (documentOf(run, sourceId)?.links ?? []).filter(
     ({ url, label }) =>
-      inquiry.request.web &&
+      run.request.web &&
       sameName(label, company) &&
       isOwnPage(company, { url, title: label }) &&
-      admits(inquiry, { url, published: null }),
+      admits(run, { url, published: null }),
   );
   const domains = own.map(({ url }) => domainOf(url));
   const onSite = hits.filter(({ url }) => domains.includes(domainOf(url)));
@@ -76,7 +76,7 @@ async function pagesOn(
   return [...new Set<Page>([...best, ...naming])].slice(0, PAGES_PER_COMPANY);
 }
 
-function dossierOf({ ledger }: Inquiry, { name, sourceId }: Candidate, pages: readonly Page[]): Dossier {
+function dossierOf({ ledger }: RunContext, { name, sourceId }: Candidate, pages: readonly Page[]): Dossier {
   const website = websiteOf(name, ledger.documents);
   const domain = website && domainOf(website);
   const found = new Set(pages.map(({ url }) => canonical(url)));
@@ -90,6 +90,6 @@ function dossierOf({ ledger }: Inquiry, { name, sourceId }: Candidate, pages: re
   return { name, website, passages };
 }
 
-function documentOf({ ledger }: Inquiry, sourceId: string): Document | undefined {
+function documentOf({ ledger }: RunContext, sourceId: string): Document | undefined {
   return ledger.documents[ledger.sources.findIndex(({ id }) => id === sourceId)];
 }

@@ -9,9 +9,9 @@ import { Sentence, SENTENCE_RULES } from "../../agents/analyst.ts";
 import { briefing, DATA_NOT_ORDERS, evidence, joined, languageName, tagged } from "../../agents/prompt.ts";
 import type { Claim, Prospect } from "../../schema/brief.ts";
 import { checkAndRevise } from "../../write/check.ts";
-import { consult } from "../../runtime/call-agent.ts";
+import { askAgent } from "../../runtime/call-agent.ts";
 import { toClaim } from "../../write/draft.ts";
-import type { Inquiry } from "../../runtime/context.ts";
+import type { RunContext } from "../../runtime/context.ts";
 import type { Dossier } from "./dossiers.ts";
 import { domainOf } from "./website.ts";
 
@@ -60,39 +60,37 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Writes and checks a batch of companies in one go. Those that do not fit, or cannot be shown to, are left out. */
-export async function profile(inquiry: Inquiry, name: string, dossiers: readonly Dossier[]): Promise<Profile[]> {
-  const { companies } = await consult(inquiry, `write ${name}`, "writing", profiler, (room) =>
-    promptFor(inquiry, dossiers, room),
+export async function profile(run: RunContext, name: string, dossiers: readonly Dossier[]): Promise<Profile[]> {
+  const { companies } = await askAgent(run, `write ${name}`, "writing", profiler, (room) =>
+    promptFor(run, dossiers, room),
   );
   const drafts = dossiers.flatMap((dossier, index) => {
     const assessment = companies.find(({ number }) => number === index + 1);
     return assessment?.matches ? [draft(`${name}-${index + 1}`, dossier, assessment)] : [];
   });
   const pending = drafts.flatMap(claimsOf).map((claim) => ({ claim, columns: null, mayBeNote: false }));
-  const checked = await checkAndRevise(inquiry, { name }, pending);
-  const profiles = drafts.flatMap((drafted) => whatHeld(inquiry, drafted, checked) ?? []);
+  const checked = await checkAndRevise(run, { name }, pending);
+  const profiles = drafts.flatMap((drafted) => whatHeld(run, drafted, checked) ?? []);
   if (profiles.length === 0 && checked.some(({ verdict }) => verdict === "unchecked"))
     throw new FootnoteError("unusable", "Their sentences could not be checked.");
   return profiles;
 }
 
-function promptFor(inquiry: Inquiry, dossiers: readonly Dossier[], room: number): string {
-  const shares = dossiers.map((dossier) =>
-    bestOf(inquiry, dossier, (inquiry.terms.evidenceChars * room) / dossiers.length),
-  );
+function promptFor(run: RunContext, dossiers: readonly Dossier[], room: number): string {
+  const shares = dossiers.map((dossier) => bestOf(run, dossier, (run.settings.evidenceChars * room) / dossiers.length));
   const lines = dossiers.map(
     ({ name }, index) => `${index + 1}. ${name} (${shares[index]?.map(({ id }) => id).join(", ")})`,
   );
   return joined(
-    evidence(inquiry.ledger, shares.flat()),
-    briefing(inquiry),
+    evidence(run.ledger, shares.flat()),
+    briefing(run),
     tagged("companies", lines.join("\n")),
-    `Write in ${languageName(inquiry.language)}, whatever the language of the passages.`,
+    `Write in ${languageName(run.language)}, whatever the language of the passages.`,
   );
 }
 
 /** The best passage of the company's own site is always shown: a directory that names it must not crowd that out. */
-function bestOf({ ledger, question, today }: Inquiry, dossier: Dossier, maxChars: number): Passage[] {
+function bestOf({ ledger, question, today }: RunContext, dossier: Dossier, maxChars: number): Passage[] {
   const { name, website, passages } = dossier;
   const sourceIds = [...new Set(passages.map(({ sourceId }) => sourceId))];
   const ranked = ledger
@@ -110,7 +108,7 @@ function bestOf({ ledger, question, today }: Inquiry, dossier: Dossier, maxChars
   ];
 }
 
-function isOnSite(ledger: Inquiry["ledger"], sourceId: string, website: string | null): boolean {
+function isOnSite(ledger: RunContext["ledger"], sourceId: string, website: string | null): boolean {
   return website !== null && domainOf(ledger.source(sourceId)?.url ?? "") === domainOf(website);
 }
 
@@ -135,7 +133,7 @@ function claimsOf({ fit, needs, people }: Omit<Drafted, "dossier">): Claim[] {
 }
 
 /** A list is acted on row by row and copied elsewhere, where a warning would be lost. So a field that fails is dropped. */
-function whatHeld({ ledger }: Inquiry, drafted: Drafted, checked: readonly Claim[]): Profile | null {
+function whatHeld({ ledger }: RunContext, drafted: Drafted, checked: readonly Claim[]): Profile | null {
   const { name: company, website, passages } = drafted.dossier;
   const citedText = ({ passageIds }: Claim): string =>
     passages.flatMap(({ id, text }) => (passageIds.includes(id) ? [text] : [])).join("\n");
@@ -157,7 +155,7 @@ function whatHeld({ ledger }: Inquiry, drafted: Drafted, checked: readonly Claim
   const people = drafted.people.flatMap(({ name, role, claim: first }) =>
     held(first)
       // A revision may speak of somebody else, or of another role.
-      .filter((claim) => claim.text === first.text && [name, role].every((part) => mentions(citedText(claim), part)))
+      .filter((claim) => claim.text === first.text && [name, role].every((group) => mentions(citedText(claim), group)))
       .map((claim) => ({ name, role, claim })),
   );
   const claims = claimsOf({ fit, needs, people });

@@ -3,10 +3,10 @@ import type { FootnoteError } from "../../../support/errors.ts";
 import { counted } from "../../../support/text.ts";
 import { frame } from "../../agents/specialist.ts";
 import { labelsFor } from "../../agents/translator.ts";
-import type { Findings } from "../../write/assemble.ts";
-import type { Inquiry } from "../../runtime/context.ts";
+import type { DraftBrief } from "../../write/assemble.ts";
+import type { RunContext } from "../../runtime/context.ts";
 import { ENGLISH_LABELS, type Labels } from "../../schema/labels.ts";
-import { orElse } from "../../runtime/paid-step.ts";
+import { withFallback } from "../../runtime/paid-step.ts";
 import { candidateFinder, type Candidate } from "./candidates.ts";
 import { compileDossiers, type Dossier } from "./dossiers.ts";
 import { profile, type Profile } from "./profiles.ts";
@@ -16,21 +16,21 @@ import { domainOf } from "./website.ts";
 const COMPANIES_PER_BATCH = 5;
 
 /** A list of companies that fit a description. It works in waves, so that it pays for no more of them than it needs. */
-export async function listProspects(inquiry: Inquiry): Promise<Findings> {
-  const wanted = inquiry.request.count ?? 1;
-  await frame(inquiry);
-  const labels = await labelsFor(inquiry);
-  const findCandidates = candidateFinder(inquiry);
+export async function listProspects(run: RunContext): Promise<DraftBrief> {
+  const wanted = run.request.count ?? 1;
+  await frame(run);
+  const labels = await labelsFor(run);
+  const findCandidates = candidateFinder(run);
   const waiting: Candidate[] = [];
   const profiles: Profile[] = [];
   const failures: FootnoteError[] = [];
   const survive = <T>(work: Promise<T[]>): Promise<T[]> =>
-    orElse(inquiry, work, (failure) => (failures.push(failure), []));
+    withFallback(run, work, (failure) => (failures.push(failure), []));
   // A description that little fits must not be able to use up the run's steps.
   const most = { candidates: Math.max(wanted + 5, Math.ceil(wanted * 1.5)), searches: 2 + Math.ceil(wanted / 10) };
   const done = { candidates: 0, searches: 0 };
 
-  while (profiles.length < wanted && done.candidates < most.candidates && inquiry.shortfalls.size === 0) {
+  while (profiles.length < wanted && done.candidates < most.candidates && run.shortfalls.size === 0) {
     if (failures.some(({ code }) => code === "unavailable")) break;
     if (waiting.length === 0) {
       if ((done.searches += 1) > most.searches) break;
@@ -39,12 +39,12 @@ export async function listProspects(inquiry: Inquiry): Promise<Findings> {
     }
     // Never less than a batch: the last places would otherwise take a round of calls each.
     const needed = Math.max(COMPANIES_PER_BATCH, wanted - profiles.length);
-    const size = Math.min(needed, most.candidates - done.candidates, COMPANIES_PER_BATCH * inquiry.terms.specialists);
+    const size = Math.min(needed, most.candidates - done.candidates, COMPANIES_PER_BATCH * run.settings.specialists);
     const wave = waiting.splice(0, size);
     done.candidates += wave.length;
-    const dossiers = merged((await compileDossiers(inquiry, inBatches(wave))).flat(), profiles);
+    const dossiers = merged((await compileDossiers(run, inBatches(wave))).flat(), profiles);
     const assessing = inBatches(dossiers).map((batch, index) =>
-      survive(profile(inquiry, `list-${inquiry.rounds}-${index + 1}`, batch)),
+      survive(profile(run, `list-${run.rounds}-${index + 1}`, batch)),
     );
     profiles.push(...(await all(assessing)).flat());
   }
@@ -52,9 +52,9 @@ export async function listProspects(inquiry: Inquiry): Promise<Findings> {
   const failure = failures.find(({ code }) => code !== "refused");
   // With no list, "nothing was found" would blame the description for the model's failure.
   if (failure && profiles.length === 0) throw failure;
-  if (failure) inquiry.shortfalls.add(`Some companies could not be assessed. ${failure.message}`);
+  if (failure) run.shortfalls.add(`Some companies could not be assessed. ${failure.message}`);
   const listed = profiles.slice(0, wanted);
-  if (listed.length > 0) inquiry.notices.add(describeList(listed, wanted, labels));
+  if (listed.length > 0) run.notices.add(describeList(listed, wanted, labels));
   return {
     mode: "model",
     labels,

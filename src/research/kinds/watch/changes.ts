@@ -1,16 +1,16 @@
 import { canonical } from "../../../evidence/address.ts";
 import { textOf, type Document, type Passage } from "../../../evidence/document.ts";
 import { sentencesOf } from "../../../evidence/passages.ts";
-import { terms } from "../../../evidence/index-terms.ts";
+import { indexTerms } from "../../../evidence/index-terms.ts";
 import { checkClaim } from "../../../verify/check.ts";
 import { bestPassages } from "../../agents/prompt.ts";
-import type { Findings } from "../../write/assemble.ts";
+import type { DraftBrief } from "../../write/assemble.ts";
 import { claimIdsOf, type Brief, type Claim, type Section } from "../../schema/brief.ts";
 import { merge, type Draft } from "../../write/draft.ts";
-import type { Inquiry } from "../../runtime/context.ts";
+import type { RunContext } from "../../runtime/context.ts";
 import { CHANGES } from "../../write/templates.ts";
 import { quoteClaim } from "../../quotes/draft.ts";
-import { optional, writePart } from "../../write/write.ts";
+import { optional, writeGroup } from "../../write/write.ts";
 
 /** The share of its words that a quotation keeps for it to count as reworded rather than gone. */
 const SAME_STATEMENT = 0.6;
@@ -28,20 +28,20 @@ interface Comparison {
 }
 
 /** Adds to a watch's findings what is new, what changed and what no longer holds since its last brief. */
-export async function withChanges(inquiry: Inquiry, findings: Findings): Promise<Findings> {
-  const { parent, ledger } = inquiry;
-  if (!parent?.brief || findings.claims.length === 0) return findings;
+export async function withChanges(run: RunContext, written: DraftBrief): Promise<DraftBrief> {
+  const { parent, ledger } = run;
+  if (!parent?.brief || written.claims.length === 0) return written;
   const comparison = compare(parent.brief, parent.documents, ledger.documents);
-  if (findings.mode === "quotes") return changesInQuotes(findings, comparison);
+  if (written.mode === "quotes") return changesInQuotes(written, comparison);
 
   const { stated, isNew, hasVanished } = comparison;
   // With the same passages as last time, a difference could only be the model's own variation.
-  if (!bestPassages(inquiry, inquiry.terms.evidenceChars).some(({ text }) => isNew(text)) && !stated.some(hasVanished))
-    return findings;
+  if (!bestPassages(run, run.settings.evidenceChars).some(({ text }) => isNew(text)) && !stated.some(hasVanished))
+    return written;
   const earlier = stated.map(({ text }) => text).join("\n");
   const changes = await optional(
-    inquiry,
-    writePart(inquiry, { ...CHANGES, earlier }),
+    run,
+    writeGroup(run, { ...CHANGES, earlier }),
     "It could not be compared with the last brief, so the first statements that rest on new passages are listed.",
   );
   const citesNews = ({ passageIds }: Claim): boolean => passageIds.some((id) => isNew(ledger.passage(id)?.text ?? ""));
@@ -50,13 +50,13 @@ export async function withChanges(inquiry: Inquiry, findings: Findings): Promise
     ? { ...changes, claims: changes.claims.filter(citesNews) }
     : listed(
         "added",
-        findings.claims
+        written.claims
           .filter((claim) => claim.verdict === "supported" && !claim.cells && citesNews(claim))
           .slice(0, MOST_LISTED),
       );
   const withdrawn = new Map(stated.flatMap(comparison.withdrawnFor).map((quote) => [quote.text, quote]));
   return withGone(
-    { ...findings, ...merge(findings, news) },
+    { ...written, ...merge(written, news) },
     [...withdrawn.values()].slice(0, MOST_LISTED),
     comparison.last,
   );
@@ -96,23 +96,23 @@ function compare(last: Brief, before: readonly Document[], now: readonly Documen
   };
 }
 
-function changesInQuotes(findings: Findings, { stated, last, isNew, hasVanished }: Comparison): Findings {
-  const fresh = findings.claims.filter(({ text }) => isNew(text));
+function changesInQuotes(written: DraftBrief, { stated, last, isNew, hasVanished }: Comparison): DraftBrief {
+  const fresh = written.claims.filter(({ text }) => isNew(text));
   const vanished = stated.filter((claim) => claim.kind === "quote" && hasVanished(claim));
   const changed = fresh.filter((claim) => vanished.some((old) => sameStatement(old.text, claim.text)));
   const added = fresh.filter((claim) => !changed.includes(claim));
   const gone = vanished.filter((old) => !changed.some((claim) => sameStatement(old.text, claim.text)));
-  return withGone({ ...findings, ...merge(findings, listed("added", added), listed("changed", changed)) }, gone, last);
+  return withGone({ ...written, ...merge(written, listed("added", added), listed("changed", changed)) }, gone, last);
 }
 
 /** Quotes what the sources no longer say, citing the last brief's passages. */
-function withGone(findings: Findings, gone: readonly Claim[], last: Brief): Findings {
+function withGone(written: DraftBrief, gone: readonly Claim[], last: Brief): DraftBrief {
   const passages = last.passages.filter(({ id }) => gone.some(({ passageIds }) => passageIds.includes(id)));
   const sources = last.sources.filter(({ id }) => passages.some(({ sourceId }) => sourceId === id));
   const quotes = gone.map((quote) => ({ ...quote, passageIds: quote.passageIds.map((id) => `E${id}`) }));
   return {
-    ...findings,
-    ...merge(findings, listed("gone", quotes)),
+    ...written,
+    ...merge(written, listed("gone", quotes)),
     borrowed: {
       passages: passages.map((passage) => ({ ...passage, id: `E${passage.id}`, sourceId: `E${passage.sourceId}` })),
       sources: sources.map((source) => ({ ...source, id: `E${source.id}`, copyOf: null })),
@@ -140,6 +140,6 @@ function sameStatement(old: string, fresh: string): boolean {
 
 /** The share of one text's words that the other has too. */
 function shareOf(text: string, other: string): number {
-  const [own, theirs] = [terms(text), new Set(terms(other))];
+  const [own, theirs] = [indexTerms(text), new Set(indexTerms(other))];
   return own.filter((term) => theirs.has(term)).length / (own.length || 1);
 }
