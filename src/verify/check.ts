@@ -4,7 +4,7 @@ import { calendarOf, dateProblem } from "./dates/match-dates.ts";
 import { countProblem, figureProblem, statedFigures } from "./figures/match-figures.ts";
 import { nameProblems } from "./names.ts";
 import { findQuotations, quotationProblem } from "./quotations.ts";
-import { MAX_CLAIM_CHARS, read, readSource } from "./text/parsed-text.ts";
+import { MAX_CLAIM_CHARS, parseText, parseSource } from "./text/parsed-text.ts";
 
 interface Claim {
   text: string;
@@ -27,16 +27,16 @@ export function checkClaim(claim: Claim, evidence: Evidence): string[] {
   if (claim.text.length > MAX_CLAIM_CHARS) {
     return [`The claim is longer than ${counted(MAX_CLAIM_CHARS, "character")}: split it into sentences.`];
   }
-  const stated = read(claim.text);
-  const cited = evidence.sources.map(readSource);
-  const sources = evidence.question ? [...cited, { ...readSource(evidence.question), isQuestion: true }] : cited;
+  const stated = parseText(claim.text);
+  const cited = evidence.sources.map(parseSource);
+  const sources = evidence.question ? [...cited, { ...parseSource(evidence.question), isQuestion: true }] : cited;
   const calendar = calendarOf(sources, evidence.dates ?? []);
   const formula = claim.inference ? undefined : claim.formula?.trim();
   const calculation = formula ? checkCalculation(formula, stated, sources, calendar.years) : undefined;
 
-  const owed = statedFigures(stated);
-  const casual = calculation ? [] : stated.figures.filter((figure) => !owed.includes(figure));
-  const figures = owed
+  const needingSource = statedFigures(stated);
+  const casual = calculation ? [] : stated.figures.filter((figure) => !needingSource.includes(figure));
+  const figures = needingSource
     .filter((figure) => !calculation?.results.includes(figure))
     .filter((figure) => !(figure.kind === "year" && calendar.years.has(figure.readings[0]?.value ?? 0)));
   const problems = [

@@ -1,19 +1,19 @@
 import { datesLike } from "./dates/match-dates.ts";
 import { statedFigures, supportersOf } from "./figures/match-figures.ts";
 import { findQuotations, locateQuotation } from "./quotations.ts";
-import { MAX_CLAIM_CHARS, read, readSource } from "./text/parsed-text.ts";
-import type { Span } from "./text/tokens.ts";
+import { MAX_CLAIM_CHARS, parseText, parseSource } from "./text/parsed-text.ts";
+import type { TextSpan } from "./text/tokens.ts";
 
 /** Where a passage has the figures, dates and quotations that a claim uses: sorted, and never overlapping. */
-export function supportingSpans(claimText: string, passageText: string): Span[] {
-  const claim = read(claimText.slice(0, MAX_CLAIM_CHARS));
-  const passage = readSource(passageText);
-  const found = new Set<Span>([
+export function supportingSpans(claimText: string, passageText: string): TextSpan[] {
+  const claim = parseText(claimText.slice(0, MAX_CLAIM_CHARS));
+  const passage = parseSource(passageText);
+  const found = new Set<TextSpan>([
     ...statedFigures(claim).flatMap((figure) => supportersOf(figure, claim, passage)),
     ...claim.dates.flatMap((date) => datesLike(date, passage)),
     ...findQuotations(claim.text).flatMap((quotation) => locateQuotation(quotation, passage) ?? []),
   ]);
-  const merged: Span[] = [];
+  const merged: TextSpan[] = [];
   for (const { start, end } of [...found].toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && start <= last.end) last.end = Math.max(last.end, end);

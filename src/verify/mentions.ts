@@ -1,6 +1,6 @@
 import { lettersOf, locateWords } from "./text/letters.ts";
-import { readSource } from "./text/parsed-text.ts";
-import { same } from "./figures/rounding.ts";
+import { parseSource } from "./text/parsed-text.ts";
+import { nearlyEqual } from "./figures/rounding.ts";
 import { tokenize } from "./text/tokens.ts";
 
 const LEGAL_FORMS =
@@ -30,10 +30,10 @@ export function mentions(text: string, name: string): boolean {
  */
 export function statesFigure(text: string, value: number): boolean {
   const size = Math.abs(value);
-  return readSource(text).figures.some(
+  return parseSource(text).figures.some(
     ({ form, negative, readings }) =>
       form !== "implied" &&
       !(negative && value > 0) &&
-      readings.some((reading) => same(reading.value, size) || same(reading.value / reading.scale, size)),
+      readings.some((reading) => nearlyEqual(reading.value, size) || nearlyEqual(reading.value / reading.scale, size)),
   );
 }

@@ -1,6 +1,6 @@
 import { isContentWord, stem, type Language } from "./text/language.ts";
 import { lettersOf, locateWords } from "./text/letters.ts";
-import { textOf, type Reading } from "./text/parsed-text.ts";
+import { textOf, type ParsedText } from "./text/parsed-text.ts";
 import { withoutAccents, type Token } from "./text/tokens.ts";
 
 /** German capitalises every noun, and most scripts have no capitals. */
@@ -39,7 +39,7 @@ const MIN_RESPELLED_LETTERS = 6;
 const SHORT_FORM = /\p{Lu}(?:[.o&]?\p{Lu}){1,9}/gu;
 
 /** The names in a claim that no source has. Names get translated, so only sources in the claim's language can tell. */
-export function nameProblems(claim: Reading, sources: readonly Reading[]): string[] {
+export function nameProblems(claim: ParsedText, sources: readonly ParsedText[]): string[] {
   const foreign = sources.some(
     ({ isQuestion, language }) => !isQuestion && language !== claim.language && language !== "unknown",
   );
@@ -77,7 +77,7 @@ export function nameProblems(claim: Reading, sources: readonly Reading[]): strin
 }
 
 /** Runs of capitalised words. A sentence's first word has a capital anyway, and units and months have their own checks. */
-function findNames({ tokens, dates, figures }: Reading): Token[][] {
+function findNames({ tokens, dates, figures }: ParsedText): Token[][] {
   const checked = [...dates, ...figures];
   const names: Token[][] = [];
   for (const [at, token] of tokens.entries()) {
@@ -95,7 +95,7 @@ function findNames({ tokens, dates, figures }: Reading): Token[][] {
 }
 
 /** "Food" with the rest of "Food and Drug Administration". */
-function wholeName(name: readonly Token[], { tokens }: Reading): Token[] {
+function wholeName(name: readonly Token[], { tokens }: ParsedText): Token[] {
   const joins = (at: number, step: number): boolean => {
     const token = tokens[at];
     if (token && /^(?:of|and|for|&)$/.test(token.text)) return Boolean(tokens[at + step]?.capitalised);
@@ -109,7 +109,7 @@ function wholeName(name: readonly Token[], { tokens }: Reading): Token[] {
 }
 
 /** Transliterations differ by a vowel: "Arniko" and "Araniko", "Mueller" and "Müller". */
-function isRespelled(word: Token, sources: readonly Reading[]): boolean {
+function isRespelled(word: Token, sources: readonly ParsedText[]): boolean {
   const own = withoutAccents(word.text);
   const addsVowel = (long: string, short: string): boolean =>
     long.length === short.length + 1 &&

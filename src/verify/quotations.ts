@@ -1,8 +1,8 @@
 import { clip } from "../support/text.ts";
 import { isContentWord, languageOf } from "./text/language.ts";
 import { lettersOf, locateWords } from "./text/letters.ts";
-import type { Reading } from "./text/parsed-text.ts";
-import { tokenize, type Span } from "./text/tokens.ts";
+import type { ParsedText } from "./text/parsed-text.ts";
+import { tokenize, type TextSpan } from "./text/tokens.ts";
 
 export interface Quotation {
   text: string;
@@ -36,8 +36,8 @@ export function findQuotations(text: string): Quotation[] {
 }
 
 /** Where a source has the quotation's pieces, in order and in whole words, ignoring case, punctuation and spacing. */
-export function locateQuotation({ pieces }: Quotation, source: Pick<Reading, "letters">): Span[] | undefined {
-  const spans: Span[] = [];
+export function locateQuotation({ pieces }: Quotation, source: Pick<ParsedText, "letters">): TextSpan[] | undefined {
+  const spans: TextSpan[] = [];
   for (const piece of pieces) {
     const span = locateWords(piece, source.letters, spans.at(-1)?.end);
     if (!span) return undefined;
@@ -48,12 +48,12 @@ export function locateQuotation({ pieces }: Quotation, source: Pick<Reading, "le
 
 export function quotationProblem(
   quotation: Quotation,
-  claim: Reading,
-  sources: readonly Reading[],
+  claim: ParsedText,
+  sources: readonly ParsedText[],
 ): string | undefined {
   if (quotation.wordCount < MIN_QUOTED_WORDS || sources.some((source) => locateQuotation(quotation, source)))
     return undefined;
-  const unbroken = ({ text }: Reading): Pick<Reading, "letters"> => ({
+  const unbroken = ({ text }: ParsedText): Pick<ParsedText, "letters"> => ({
     letters: lettersOf(tokenize(text.replace(ATTRIBUTION, " "))),
   });
   if (sources.some((source) => locateQuotation(quotation, unbroken(source)))) return undefined;
@@ -62,7 +62,7 @@ export function quotationProblem(
 }
 
 /** A work's title is a name and not speech. Sources part it from its subtitle, so its words may stand apart. */
-function isCitedTitle({ text }: Quotation, sources: readonly Reading[]): boolean {
+function isCitedTitle({ text }: Quotation, sources: readonly ParsedText[]): boolean {
   const words = tokenize(text).filter(isContentWord);
   return (
     words.length > 1 &&
@@ -72,7 +72,7 @@ function isCitedTitle({ text }: Quotation, sources: readonly Reading[]): boolean
 }
 
 /** A quotation in the brief's language from a source in another cannot be looked up. The checker model judges it. */
-function isTranslated(quotation: Quotation, claim: Reading, sources: readonly Reading[]): boolean {
+function isTranslated(quotation: Quotation, claim: ParsedText, sources: readonly ParsedText[]): boolean {
   const own = languageOf(tokenize(quotation.text));
   const language = own === "unknown" || claim.language === "en" ? claim.language : own;
   const cited = sources.filter((source) => !source.isQuestion);

@@ -1,8 +1,8 @@
 import { clip } from "../../support/text.ts";
 import { evaluate, operandsOf, parseArithmetic } from "./arithmetic.ts";
 import type { Figure, Quantity } from "../figures/find-figures.ts";
-import type { Reading } from "../text/parsed-text.ts";
-import { roundsTo, same } from "../figures/rounding.ts";
+import type { ParsedText } from "../text/parsed-text.ts";
+import { roundsTo, nearlyEqual } from "../figures/rounding.ts";
 
 const THOUSANDS = [1e3, 1e6, 1e9, 1e12];
 /** Percentages, halves, the calendar and the clock. */
@@ -17,8 +17,8 @@ export interface Calculation {
 /** Recomputes a claim's formula from the cited figures. `years` may be used as well, such as the present one. */
 export function checkCalculation(
   formula: string,
-  claim: Reading,
-  sources: readonly Reading[],
+  claim: ParsedText,
+  sources: readonly ParsedText[],
   years: ReadonlySet<number>,
 ): Calculation {
   const shown = `"${clip(formula, 80)}"`;
@@ -58,7 +58,7 @@ export function checkCalculation(
     (operand) =>
       (inputs.get(operand)?.scale ?? 1) > 1 &&
       !CONSTANTS.has(operand) &&
-      !cited.some(({ value }) => same(value, operand)),
+      !cited.some(({ value }) => nearlyEqual(value, operand)),
   );
   const currencies = new Set(cited.flatMap(({ unit }) => (unit?.money ? unit.measure : [])));
   const results = claim.figures.filter((figure) =>
@@ -82,20 +82,20 @@ export function checkCalculation(
 
 /** A formula may write 4.2 billion as 4.2, 4200 or in full, and 5% as 5, 0.05, 1.05 or 0.95. */
 function inputFor(operand: number, cited: readonly Quantity[]): Quantity | undefined {
-  const scaled = cited.find(({ value, scale }) => scale > 1 && same(value / scale, operand));
+  const scaled = cited.find(({ value, scale }) => scale > 1 && nearlyEqual(value / scale, operand));
   return (
     scaled ??
-    cited.find(({ value }) => same(value, operand)) ??
+    cited.find(({ value }) => nearlyEqual(value, operand)) ??
     cited.find(({ value, scale, unit }) => {
       if (unit?.measure === "percent")
-        return [value, 100 + value, 100 - value].some((share) => same(share / 100, operand));
-      return (scale > 1 || value >= 1e6) && THOUSANDS.some((size) => same(value / size, operand));
+        return [value, 100 + value, 100 - value].some((share) => nearlyEqual(share / 100, operand));
+      return (scale > 1 || value >= 1e6) && THOUSANDS.some((size) => nearlyEqual(value / size, operand));
     })
   );
 }
 
 /** A yearly growth rate takes the root of the number of years between the two that the sentence names. */
-function yearsBetween(claim: Reading): number[] {
+function yearsBetween(claim: ParsedText): number[] {
   const years = claim.figures.flatMap(({ kind, readings }) => (kind === "year" ? (readings[0]?.value ?? []) : []));
   return [Math.max(...years) - Math.min(...years)];
 }

@@ -1,4 +1,4 @@
-import type { Span, Token } from "../text/tokens.ts";
+import type { TextSpan, Token } from "../text/tokens.ts";
 
 /** A day, or as much of one as was written. */
 export interface Day {
@@ -7,7 +7,7 @@ export interface Day {
   day?: number;
 }
 
-export interface WrittenDate extends Span {
+export interface WrittenDate extends TextSpan {
   /** "3/4/2024" has two readings. */
   readings: Day[];
   /** Token indexes: the date's first, and the one after its last. */

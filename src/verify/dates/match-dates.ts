@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../support/time.ts";
 import { namesMonth, type Day, type WrittenDate } from "./find-dates.ts";
-import { textOf, type Reading } from "../text/parsed-text.ts";
+import { textOf, type ParsedText } from "../text/parsed-text.ts";
 import { lexicon } from "../text/tokens.ts";
 
 /** A page may show the day of the visit, or of an update, before the day that it was written. */
@@ -28,7 +28,7 @@ const referenceAt = lexicon<Reference>([
 ]);
 
 /** Resolves "yesterday", "on Tuesday" and "last year" against the known days and each source's own dateline. */
-export function calendarOf(sources: readonly Reading[], knownDays: readonly string[]): Calendar {
+export function calendarOf(sources: readonly ParsedText[], knownDays: readonly string[]): Calendar {
   const known = knownDays.map((day) => Date.parse(day.slice(0, 10))).filter((time) => !Number.isNaN(time));
   const days = known.map(dayOf);
   const years = new Set(days.flatMap(({ year }) => year ?? []));
@@ -60,7 +60,7 @@ function dayOf(time: number): Day {
 }
 
 /** The dates in a source that agree with the claim's as far as both go. News seldom repeats the year. */
-export function datesLike(date: WrittenDate, source: Reading): WrittenDate[] {
+export function datesLike(date: WrittenDate, source: ParsedText): WrittenDate[] {
   return source.dates.filter((cited) =>
     date.readings.some((stated) => cited.readings.some((actual) => fits(stated, actual))),
   );
@@ -74,8 +74,8 @@ function fits(stated: Day, actual: Day): boolean {
 /** What is wrong with a date, or nothing if a source or the calendar bears it out. */
 export function dateProblem(
   date: WrittenDate,
-  claim: Reading,
-  sources: readonly Reading[],
+  claim: ParsedText,
+  sources: readonly ParsedText[],
   calendar: Calendar,
 ): string | undefined {
   if (date.readings.some((stated) => calendar.days.some((day) => fits(stated, day)))) return undefined;

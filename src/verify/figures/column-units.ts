@@ -1,4 +1,4 @@
-import { times, type Figure, type Quantity } from "./find-figures.ts";
+import { scaledBy, type Figure, type Quantity } from "./find-figures.ts";
 import type { Language } from "../text/language.ts";
 import { numberWords } from "./number-words.ts";
 import type { Token } from "../text/tokens.ts";
@@ -11,7 +11,7 @@ const FILLER = /^(?:in|of|en|de|[,.'s])$/;
 const SCALES = new Map(Object.entries({ "000": 1e3, k: 1e3, thousands: 1e3, m: 1e6, b: 1e9 }));
 
 /** What a bare number means under a column's name that gives its unit or scale: "Revenue (€m): 1,200". */
-export function headedReadings(tokens: readonly Token[], figure: Figure, language: Language): Quantity[] {
+export function columnUnitReadings(tokens: readonly Token[], figure: Figure, language: Language): Quantity[] {
   const isBare = figure.form === "digits" && figure.readings.every(({ unit, scale }) => !unit && scale === 1);
   const colon = figure.first - (/^[-(]$/.test(tokens[figure.first - 1]?.text ?? "") ? 2 : 1);
   if (!isBare || figure.noun || tokens[colon]?.text !== ":" || tokens[colon - 1]?.text !== ")") return [];
@@ -19,7 +19,7 @@ export function headedReadings(tokens: readonly Token[], figure: Figure, languag
   const open = before.findLastIndex(({ text }) => text === "(");
   const note = open < 0 ? undefined : noteOf(before.slice(open + 1), language);
   if (!note || rowHasOwnUnit(tokens, colon)) return [];
-  const scaled = figure.readings.map((reading) => times(reading, note.scale));
+  const scaled = figure.readings.map((reading) => scaledBy(reading, note.scale));
   return note.units ? note.units.flatMap((unit) => scaled.map((reading) => ({ ...reading, unit }))) : scaled;
 }
 

@@ -1,10 +1,10 @@
 import { sameNumber, type Figure } from "./find-figures.ts";
 import { isContentWord, stem } from "../text/language.ts";
-import { textOf, type Reading } from "../text/parsed-text.ts";
+import { textOf, type ParsedText } from "../text/parsed-text.ts";
 import type { Token } from "../text/tokens.ts";
 
-export interface Cited {
-  source: Reading;
+export interface CitedFigure {
+  source: ParsedText;
   cited: Figure;
 }
 
@@ -17,11 +17,11 @@ const CLEAR_LEAD = 2;
  * The cited figure that stands where the claim has put another. A long source holds most small numbers and nearby years
  * somewhere, so finding the claim's is not enough when the same words plainly surround a different one.
  */
-export function displaced(
+export function figureInItsPlace(
   figure: Figure,
-  claim: Reading,
-  agreeing: readonly Cited[],
-  rivals: readonly Cited[],
+  claim: ParsedText,
+  agreeing: readonly CitedFigure[],
+  rivals: readonly CitedFigure[],
 ): string | undefined {
   const [before, after] = wordsAround(claim, figure, REACH);
   // A paraphrase moves words about, so the claim's own figure gets the benefit of a wider setting, on either side.
@@ -43,7 +43,7 @@ export function displaced(
 
 /** The stems of the content words within `reach` tokens before a figure, and after it. */
 export function wordsAround(
-  { tokens }: Reading,
+  { tokens }: ParsedText,
   { first, next }: Figure,
   reach: number,
   counts: (token: Token) => boolean = isContentWord,

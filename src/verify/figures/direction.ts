@@ -1,7 +1,7 @@
 import { unitsOf, type Figure } from "./find-figures.ts";
 import { isContentWord } from "../text/language.ts";
-import { textOf, type Reading } from "../text/parsed-text.ts";
-import { wordsAround, type Cited } from "./context-words.ts";
+import { textOf, type ParsedText } from "../text/parsed-text.ts";
+import { wordsAround, type CitedFigure } from "./context-words.ts";
 import { lexicon, type Token } from "../text/tokens.ts";
 
 type Direction = "rise" | "fall";
@@ -26,26 +26,30 @@ const NOUN_AFTER = /^(?:rise|increase|growth|gain|jump|fall|decrease|decline|dro
  * What is wrong when the claim has a change go one way and every cited mention of its size has it go the other. Only a
  * word right beside the figure counts: "fell to 5%" gives a level, which can be reached from either side.
  */
-export function directionProblem(figure: Figure, claim: Reading, agreeing: readonly Cited[]): string | undefined {
-  const stated = directionOf(claim, figure);
+export function directionProblem(
+  figure: Figure,
+  claim: ParsedText,
+  agreeing: readonly CitedFigure[],
+): string | undefined {
+  const stated = changeDirection(claim, figure);
   if (!stated) return undefined;
   const subject = subjectsOf(claim, figure).at(-1) ?? "";
   // A loss rises as income falls, so both have to speak of the same thing.
-  const reversed = ({ source, cited }: Cited): boolean =>
-    (directionOf(source, cited) ?? stated) !== stated && subjectsOf(source, cited).includes(subject);
+  const reversed = ({ source, cited }: CitedFigure): boolean =>
+    (changeDirection(source, cited) ?? stated) !== stated && subjectsOf(source, cited).includes(subject);
   if (!agreeing.every(reversed)) return undefined;
   const other: Direction = stated === "rise" ? "fall" : "rise";
   return `The claim has a ${stated} of "${textOf(claim, figure)}" where the cited text has a ${other}.`;
 }
 
 /** The stems of the words that may say what changed: those before the figure, or else those after it. */
-function subjectsOf(reading: Reading, figure: Figure): string[] {
+function subjectsOf(parsed: ParsedText, figure: Figure): string[] {
   const mayBeSubject = (token: Token): boolean => isContentWord(token) && !directionAt([token], 0);
-  const [before, after] = wordsAround(reading, figure, SUBJECT_TOKENS, mayBeSubject);
+  const [before, after] = wordsAround(parsed, figure, SUBJECT_TOKENS, mayBeSubject);
   return before.length > 0 ? before : after.slice(0, 1);
 }
 
-export function directionOf({ tokens }: Reading, figure: Figure): Direction | undefined {
+export function changeDirection({ tokens }: ParsedText, figure: Figure): Direction | undefined {
   const { kind, first, next, hedgeStart, negative } = figure;
   if (kind !== "amount" || negative) return undefined;
   let at = first - 1;

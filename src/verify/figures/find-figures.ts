@@ -1,8 +1,8 @@
 import { clockAt } from "./clock-times.ts";
 import { isContentWord, type Language } from "../text/language.ts";
 import { numeralAt, type Amount, type Numeral } from "./numerals.ts";
-import { same } from "./rounding.ts";
-import type { Span, Token } from "../text/tokens.ts";
+import { nearlyEqual } from "./rounding.ts";
+import type { TextSpan, Token } from "../text/tokens.ts";
 import {
   hedgeAfter,
   hedgeBefore,
@@ -19,7 +19,7 @@ export interface Quantity extends Amount {
 }
 
 /** A number in a text with all that belongs to it. Its span covers the currency, scale and unit, but not the hedge. */
-export interface Figure extends Span {
+export interface Figure extends TextSpan {
   /** Every honest reading: "5m" is five million or five metres. */
   readings: Quantity[];
   form: Numeral["form"];
@@ -31,7 +31,7 @@ export interface Figure extends Span {
   hedgeStart?: number;
   negative?: boolean;
   /** Its unit comes from its column's name. It also keeps its bare reading, for a text that gives none. */
-  headed?: boolean;
+  unitFromColumn?: boolean;
   /** The word after a figure that has no unit: what it counts. */
   noun?: string;
   /** Token indexes: the figure's first, and the one after its last. */
@@ -118,7 +118,7 @@ function measure(
   plainYear: boolean,
 ): { readings: Quantity[]; next: number } {
   const letter = numeral.form === "digits" ? SCALE_LETTERS.get(tokens[numeral.next]?.text ?? "") : undefined;
-  const scaled = numeral.amounts.map((amount) => times(amount, letter ?? 1));
+  const scaled = numeral.amounts.map((amount) => scaledBy(amount, letter ?? 1));
   if (currencies) {
     const named = unitAt(tokens, numeral.next + (letter ? 1 : 0));
     const narrowed = currencies.filter((currency) => named?.units.includes(currency));
@@ -239,7 +239,7 @@ function shareAcrossRange(low: Figure, high: Figure, link: string): void {
   // "Chapter 3 and 5 miles" is no range, so only a dash or "to" rules out the bare number.
   const certain = (link === "-" || link === "to") && low.kind === "amount";
   if (from.scale === 1 && to.scale > 1) {
-    const scaled = low.readings.map((reading) => times(reading, to.scale));
+    const scaled = low.readings.map((reading) => scaledBy(reading, to.scale));
     // "From $900 to $1.2 million" may mean just $900.
     low.readings = certain && from.value < to.value / to.scale && link === "-" ? scaled : [...low.readings, ...scaled];
   }
@@ -255,10 +255,10 @@ export function unitsOf(figure: Figure): Unit[] {
 }
 
 export function sameNumber(a: Figure, b: Figure): boolean {
-  return a.readings.some((one) => b.readings.some((other) => same(one.value, other.value)));
+  return a.readings.some((one) => b.readings.some((other) => nearlyEqual(one.value, other.value)));
 }
 
-export function times<T extends Amount>(amount: T, scale: number): T {
+export function scaledBy<T extends Amount>(amount: T, scale: number): T {
   return { ...amount, value: amount.value * scale, scale: amount.scale * scale, step: amount.step * scale };
 }
 

@@ -1,9 +1,9 @@
 import { directionProblem } from "./direction.ts";
 import { sameNumber, unitsOf, type Figure, type Quantity } from "./find-figures.ts";
 import { stem } from "../text/language.ts";
-import { isCell, textOf, type Reading } from "../text/parsed-text.ts";
-import { roundsTo, same } from "./rounding.ts";
-import { displaced, wordsAround, type Cited } from "./context-words.ts";
+import { isCell, textOf, type ParsedText } from "../text/parsed-text.ts";
+import { roundsTo, nearlyEqual } from "./rounding.ts";
+import { figureInItsPlace, wordsAround, type CitedFigure } from "./context-words.ts";
 import { unitAfter, YEAR_UNIT, type Unit } from "./units.ts";
 
 /** Terms whose digits claim nothing, and which a source may well spell otherwise. */
@@ -25,7 +25,7 @@ const COUNT_CONTEXT_TOKENS = 4;
 const MAX_CONVERSION_ERROR = 0.03;
 
 /** The figures that a claim must answer for. "One of the two sides" is how people talk, not a measurement. */
-export function statedFigures(claim: Reading): Figure[] {
+export function statedFigures(claim: ParsedText): Figure[] {
   return claim.figures.filter((figure) => {
     if (figure.form === "digits") {
       const upTo = claim.text.slice(0, figure.end + 2);
@@ -42,19 +42,19 @@ export function statedFigures(claim: Reading): Figure[] {
 }
 
 /** The figures in a source that bear out one of the claim's. */
-export function supportersOf(figure: Figure, claim: Reading, source: Reading): Figure[] {
+export function supportersOf(figure: Figure, claim: ParsedText, source: ParsedText): Figure[] {
   const agreeing = source.figures.filter((cited) => agrees(figure, cited, claim, source));
   const exact = agreeing.filter((cited) => sameNumber(figure, cited));
   return exact.length > 0 ? exact : agreeing;
 }
 
 /** What is wrong with a figure, or nothing if a source bears it out. */
-export function figureProblem(figure: Figure, claim: Reading, sources: readonly Reading[]): string | undefined {
+export function figureProblem(figure: Figure, claim: ParsedText, sources: readonly ParsedText[]): string | undefined {
   const agreeing = sources.flatMap((source) =>
     source.figures.filter((cited) => agrees(figure, cited, claim, source)).map((cited) => ({ source, cited })),
   );
   if (agreeing.some(({ source, cited }) => sharesContext(figure, cited, claim, source))) {
-    const rival = displaced(figure, claim, agreeing, rivalsOf(figure, sources));
+    const rival = figureInItsPlace(figure, claim, agreeing, rivalsOf(figure, sources));
     return rivalProblem(figure, claim, rival) ?? directionProblem(figure, claim, agreeing);
   }
   if (agreeing.length > 0)
@@ -64,7 +64,7 @@ export function figureProblem(figure: Figure, claim: Reading, sources: readonly 
 }
 
 /** A small count in words needs no source, but must not contradict one: "nine people died" against "four people died". */
-export function countProblem(figure: Figure, claim: Reading, sources: readonly Reading[]): string | undefined {
+export function countProblem(figure: Figure, claim: ParsedText, sources: readonly ParsedText[]): string | undefined {
   const { form, noun, readings } = figure;
   if (form !== "words" || !noun || !["en", "unknown"].includes(claim.language) || (readings[0]?.value ?? 0) <= 1)
     return undefined;
@@ -79,15 +79,15 @@ export function countProblem(figure: Figure, claim: Reading, sources: readonly R
   const isSameCount = wordsAround(claim, figure, COUNT_CONTEXT_TOKENS)
     .flat()
     .every((word) => theirs.includes(word));
-  return isSameCount ? rivalProblem(figure, claim, displaced(figure, claim, [], counts)) : undefined;
+  return isSameCount ? rivalProblem(figure, claim, figureInItsPlace(figure, claim, [], counts)) : undefined;
 }
 
-function rivalProblem(figure: Figure, claim: Reading, rival: string | undefined): string | undefined {
+function rivalProblem(figure: Figure, claim: ParsedText, rival: string | undefined): string | undefined {
   return rival && `Where the claim has "${textOf(claim, figure)}", the cited text has "${rival}".`;
 }
 
 /** The cited figures of the same sort. */
-function rivalsOf(figure: Figure, sources: readonly Reading[]): Cited[] {
+function rivalsOf(figure: Figure, sources: readonly ParsedText[]): CitedFigure[] {
   const alike = (cited: Figure): boolean =>
     cited.kind === figure.kind &&
     cited.form !== "implied" &&
@@ -95,7 +95,7 @@ function rivalsOf(figure: Figure, sources: readonly Reading[]): Cited[] {
   return sources.flatMap((source) => source.figures.filter(alike).map((cited) => ({ source, cited })));
 }
 
-function agrees(figure: Figure, cited: Figure, claim: Reading, source: Reading): boolean {
+function agrees(figure: Figure, cited: Figure, claim: ParsedText, source: ParsedText): boolean {
   if (figure.readings.length === 0) return figure.written === cited.written;
   if (figure.kind === "decade") return inDecade(figure, cited);
   if (cited.kind === "decade") return false;
@@ -106,7 +106,7 @@ function agrees(figure: Figure, cited: Figure, claim: Reading, source: Reading):
   return figure.readings.some((stated) =>
     cited.readings.some((actual) => {
       if (stated.unit && actual.unit) return measuresAgree(figure, stated, cited, actual);
-      if (figure.headed && unitsOf(cited).length > 0) return false;
+      if (figure.unitFromColumn && unitsOf(cited).length > 0) return false;
       if (!valuesAgree(figure, stated, cited, actual)) return false;
       if (stated.unit) return leavesUnitOpen(figure, cited, source);
       // "47 people" is not "47%". In another language the noun may be a unit that is not listed.
@@ -117,11 +117,11 @@ function agrees(figure: Figure, cited: Figure, claim: Reading, source: Reading):
   );
 }
 
-function initial({ text }: Reading, { start }: Figure): string {
+function initial({ text }: ParsedText, { start }: Figure): string {
   return text.charAt(start).toLowerCase();
 }
 
-function countsThings(figure: Figure, claim: Reading, actual: Quantity): boolean {
+function countsThings(figure: Figure, claim: ParsedText, actual: Quantity): boolean {
   if (claim.language !== "en" || unitFollows(claim, figure)) return false;
   return actual.unit?.measure === "percent" || Boolean(actual.unit?.money);
 }
@@ -132,13 +132,13 @@ function measuresAgree(figure: Figure, stated: Quantity, cited: Figure, actual: 
     ((actual.value - (actual.unit.zero ?? 0)) * actual.unit.size) / stated.unit.size + (stated.unit.zero ?? 0);
   if (stated.unit.size !== actual.unit.size) {
     if (Math.abs(value - stated.value) > value * MAX_CONVERSION_ERROR) return false;
-    if (cited.form === "implied" && !same(value, stated.value)) return false;
+    if (cited.form === "implied" && !nearlyEqual(value, stated.value)) return false;
   }
   return !opposed(figure, cited) && roundsTo(value, stated, figure.hedge);
 }
 
 function valuesAgree(figure: Figure, stated: Quantity, cited: Figure, actual: Quantity): boolean {
-  if (same(stated.value, actual.value)) return !opposed(figure, cited);
+  if (nearlyEqual(stated.value, actual.value)) return !opposed(figure, cited);
   if (figure.kind === "label" || cited.kind !== "amount" || (figure.kind === "year" && !figure.hedge)) return false;
   // A page is full of small numbers, so one of them is close to anything: it has to count the same thing.
   const comparable =
@@ -159,7 +159,7 @@ function opposed(figure: Figure, cited: Figure): boolean {
 }
 
 /** A number without a unit, as in a table cell or an age, supports a unit that nothing in the source contradicts. */
-function leavesUnitOpen(figure: Figure, cited: Figure, source: Reading): boolean {
+function leavesUnitOpen(figure: Figure, cited: Figure, source: ParsedText): boolean {
   if (cited.kind !== "amount" && !(cited.kind === "year" && unitFollows(source, cited))) return false;
   if (unitsOf(cited).length > 0 && (cited.readings[0]?.scale ?? 1) === 1) return false;
   const measures = unitsOf(figure).map((unit) => unit.measure);
@@ -179,7 +179,7 @@ function leavesUnitOpen(figure: Figure, cited: Figure, source: Reading): boolean
 }
 
 /** Any page has a 2 or a 3 somewhere, so a small bare number must stand near a word that is near it in the claim. */
-function sharesContext(figure: Figure, cited: Figure, claim: Reading, source: Reading): boolean {
+function sharesContext(figure: Figure, cited: Figure, claim: ParsedText, source: ParsedText): boolean {
   const small = figure.readings.every(({ value, unit }) => !unit && value < SMALL_NUMBER && Number.isInteger(value));
   if (
     !small ||
@@ -198,10 +198,10 @@ function sharesContext(figure: Figure, cited: Figure, claim: Reading, source: Re
   );
 }
 
-const otherUnits = new WeakMap<Reading, Set<number>>();
+const otherUnits = new WeakMap<ParsedText, Set<number>>();
 
 /** Whether the source writes the same number with a unit of its own. */
-function hasOtherUnit(figure: Figure, source: Reading): boolean {
+function hasOtherUnit(figure: Figure, source: ParsedText): boolean {
   const measured =
     otherUnits.get(source) ??
     new Set(
@@ -213,7 +213,7 @@ function hasOtherUnit(figure: Figure, source: Reading): boolean {
   return figure.readings.some(({ value }) => measured.has(value));
 }
 
-function unitFollows({ tokens }: Reading, figure: Figure): Unit[] | undefined {
+function unitFollows({ tokens }: ParsedText, figure: Figure): Unit[] | undefined {
   for (let at = figure.next; at < figure.next + NOUN_REACH; at += 1) {
     const phrase = unitAfter(tokens, at);
     if (phrase) return phrase.meanings;
@@ -231,7 +231,7 @@ function inDecade(decade: Figure, cited: Figure): boolean {
 }
 
 /** The cited figure that the writer most likely had in mind: the same digits, or else the closest of its kind. */
-function nearestFigure(figure: Figure, sources: readonly Reading[]): string | undefined {
+function nearestFigure(figure: Figure, sources: readonly ParsedText[]): string | undefined {
   const [stated] = figure.readings;
   if (!stated) return undefined;
   let best: { distance: number; text: () => string } | undefined;
@@ -241,7 +241,8 @@ function nearestFigure(figure: Figure, sources: readonly Reading[]): string | un
       if (!actual || cited.form === "implied" || cited.kind !== figure.kind) continue;
       const measured = Boolean(actual.unit ?? stated.unit) || actual.scale !== stated.scale;
       const sameDigits =
-        same(actual.value / actual.scale, stated.value / stated.scale) || same(actual.value, stated.value);
+        nearlyEqual(actual.value / actual.scale, stated.value / stated.scale) ||
+        nearlyEqual(actual.value, stated.value);
       const alike =
         actual.unit?.measure === stated.unit?.measure && (Boolean(stated.unit) || cited.noun === figure.noun);
       if (!sameDigits && !alike) continue;
@@ -253,10 +254,10 @@ function nearestFigure(figure: Figure, sources: readonly Reading[]): string | un
 }
 
 /** The figure with the words around it that change its meaning. */
-function inContext(reading: Reading, figure: Figure): string {
+function inContext(parsed: ParsedText, figure: Figure): string {
   const noun =
-    figure.noun && reading.language === "en"
-      ? reading.tokens[figure.next + (reading.tokens[figure.next]?.text === "-" ? 1 : 0)]
+    figure.noun && parsed.language === "en"
+      ? parsed.tokens[figure.next + (parsed.tokens[figure.next]?.text === "-" ? 1 : 0)]
       : undefined;
-  return textOf(reading, { start: figure.hedgeStart ?? figure.start, end: noun?.end ?? figure.end });
+  return textOf(parsed, { start: figure.hedgeStart ?? figure.start, end: noun?.end ?? figure.end });
 }

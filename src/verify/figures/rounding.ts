@@ -6,13 +6,13 @@ const MAX_ROUNDING = 0.15;
 /** "Over 100" is fair for 120, and misleading for 190. */
 const MAX_BOUND_GAP = 0.25;
 
-export function same(a: number, b: number): boolean {
+export function nearlyEqual(a: number, b: number): boolean {
   return Math.abs(a - b) <= Math.abs(a) * 1e-12;
 }
 
 /** Whether a writer who knew `actual` could honestly have written `stated`. */
 export function roundsTo(actual: number, stated: Amount, hedge?: Hedge): boolean {
-  if (same(actual, stated.value)) return true;
+  if (nearlyEqual(actual, stated.value)) return true;
   const gap = Math.abs(actual - stated.value);
   if (gap > stated.value * MAX_BOUND_GAP) return false;
   const round = roundStep(stated);

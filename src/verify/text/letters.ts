@@ -1,4 +1,4 @@
-import { withoutAccents, type Span, type Token } from "./tokens.ts";
+import { withoutAccents, type TextSpan, type Token } from "./tokens.ts";
 
 /** A text's letters and digits with nothing between them, so that "Coca-Cola" and "coca cola" are the same. */
 export interface Letters {
@@ -20,7 +20,7 @@ export function lettersOf(tokens: readonly Token[]): Letters {
 }
 
 /** The first place at or after `from` where whole words spell `joined`. */
-export function locateWords(joined: string, letters: Letters, from = 0): Span | undefined {
+export function locateWords(joined: string, letters: Letters, from = 0): TextSpan | undefined {
   if (!joined) return undefined;
   for (let at = letters.joined.indexOf(joined); at >= 0; at = letters.joined.indexOf(joined, at + 1)) {
     const [start, end] = [letters.starts.get(at), letters.ends.get(at + joined.length)];

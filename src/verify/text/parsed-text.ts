@@ -1,17 +1,17 @@
 import { findDates, type WrittenDate } from "../dates/find-dates.ts";
-import { findFigures, times, type Figure } from "../figures/find-figures.ts";
-import { headedReadings } from "../figures/column-units.ts";
+import { findFigures, scaledBy, type Figure } from "../figures/find-figures.ts";
+import { columnUnitReadings } from "../figures/column-units.ts";
 import { languageOf, type Language } from "./language.ts";
 import { lettersOf, type Letters } from "./letters.ts";
 import { numberWords } from "../figures/number-words.ts";
-import { tokenize, type Span, type Token } from "./tokens.ts";
+import { tokenize, type TextSpan, type Token } from "./tokens.ts";
 import { unitAfter } from "../figures/units.ts";
 
 /** Several times the longest real sentence. With the claim bounded, time is linear in the sources. */
 export const MAX_CLAIM_CHARS = 3000;
 
 /** A claim or a source, read once for all the checks. */
-export interface Reading {
+export interface ParsedText {
   text: string;
   tokens: Token[];
   language: Language;
@@ -24,16 +24,16 @@ export interface Reading {
   measures: Set<string>;
 }
 
-export function read(text: string): Reading {
+export function parseText(text: string): ParsedText {
   const tokens = tokenize(text);
   const language = languageOf(tokens);
   const dates = findDates(tokens);
   const taken = new Set(dates.flatMap(({ first, next }) => Array.from({ length: next - first }, (_, n) => first + n)));
   const figures = findFigures(tokens, language, taken);
   for (const figure of figures) {
-    const headed = headedReadings(tokens, figure, language);
-    figure.readings.push(...headed);
-    if (headed.some(({ unit }) => unit)) figure.headed = true;
+    const fromColumn = columnUnitReadings(tokens, figure, language);
+    figure.readings.push(...fromColumn);
+    if (fromColumn.some(({ unit }) => unit)) figure.unitFromColumn = true;
   }
   const measures = new Set(
     tokens.flatMap((_, at) => unitAfter(tokens, at)?.meanings.map((unit) => unit.measure) ?? []),
@@ -42,27 +42,27 @@ export function read(text: string): Reading {
 }
 
 /** A brief's sentences cite the same few dozen passages over and over. Longer texts are not worth their memory. */
-const KEPT = { readings: 128, chars: 3000 };
-const kept = new Map<string, Reading>();
+const CACHE = { texts: 128, chars: 3000 };
+const cache = new Map<string, ParsedText>();
 
 /** Callers share the result, and must not change it. */
-export function readSource(text: string): Reading {
-  const reading = kept.get(text) ?? readAsSource(text);
-  if (kept.size >= KEPT.readings) kept.clear();
-  if (text.length <= KEPT.chars) kept.set(text, reading);
-  return reading;
+export function parseSource(text: string): ParsedText {
+  const parsed = cache.get(text) ?? parseAsSource(text);
+  if (cache.size >= CACHE.texts) cache.clear();
+  if (text.length <= CACHE.chars) cache.set(text, parsed);
+  return parsed;
 }
 
 /** A source also states the years of its dates, and its table cells take the scale that a heading gives them. */
-function readAsSource(text: string): Reading {
-  const source = read(text);
+function parseAsSource(text: string): ParsedText {
+  const source = parseText(text);
   source.figures = source.figures.flatMap((figure) => [figure, ...cellsOf(figure, source)]);
   const [cellScales, proseScales] = [headingScales(source, "cells"), headingScales(source, "prose")];
   for (const figure of source.figures) {
     if (figure.form !== "digits" || figure.noun) continue;
     const unscaled = figure.readings.filter(({ scale, unit }) => scale === 1 && (!unit || unit.money));
     const scales = isCell(source, figure) ? cellScales : proseScales;
-    figure.readings.push(...scales.flatMap((scale) => unscaled.map((reading) => times(reading, scale))));
+    figure.readings.push(...scales.flatMap((scale) => unscaled.map((reading) => scaledBy(reading, scale))));
   }
   const years = source.dates.flatMap(({ readings, ...place }): Figure[] => {
     const value = readings[0]?.year;
@@ -75,7 +75,7 @@ function readAsSource(text: string): Reading {
 }
 
 /** In a table that has lost its columns, "380 450" may be two numbers. */
-function cellsOf({ first, next }: Figure, { text, tokens, language }: Reading): Figure[] {
+function cellsOf({ first, next }: Figure, { text, tokens, language }: ParsedText): Figure[] {
   const cells = tokens.slice(first, next);
   const spaced =
     cells.length > 1 && cells.every(({ kind, start }, n) => kind === "digits" && (n === 0 || text[start - 1] === " "));
@@ -87,7 +87,7 @@ function cellsOf({ first, next }: Figure, { text, tokens, language }: Reading): 
 }
 
 /** "in millions", "(€bn)", "$m", "(百万円)": a scale that follows no number. */
-function headingScales({ tokens, language }: Reading, of: "cells" | "prose"): number[] {
+function headingScales({ tokens, language }: ParsedText, of: "cells" | "prose"): number[] {
   const scales = new Set<number>();
   for (const [at, token] of tokens.entries()) {
     if (!/^(?:in|en|[(,:]|\p{Sc}|usd|eur|gbp|chf)$/u.test(token.text)) continue;
@@ -116,7 +116,7 @@ function runsOn(tokens: readonly Token[], at: number): boolean {
 }
 
 /** A number in a table or a list of values has no word next to it on its line. */
-export function isCell({ tokens }: Reading, { first, next }: Figure): boolean {
+export function isCell({ tokens }: ParsedText, { first, next }: Figure): boolean {
   const [before, after] = [tokens[first - 1], tokens[next]];
   return (
     !after ||
@@ -128,6 +128,6 @@ export function isCell({ tokens }: Reading, { first, next }: Figure): boolean {
   );
 }
 
-export function textOf(reading: Reading, { start, end }: Span): string {
-  return reading.text.slice(start, end).replace(/\s+/g, " ");
+export function textOf(parsed: ParsedText, { start, end }: TextSpan): string {
+  return parsed.text.slice(start, end).replace(/\s+/g, " ");
 }

@@ -1,9 +1,9 @@
-export interface Span {
+export interface TextSpan {
   start: number;
   end: number;
 }
 
-export interface Token extends Span {
+export interface Token extends TextSpan {
   kind: "digits" | "word" | "mark";
   /** In lower case, with ASCII digits and one spelling for each character. */
   text: string;

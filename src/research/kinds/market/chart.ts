@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../../models/types.ts";
 import { checkClaim } from "../../../verify/check.ts";
-import { directionOf } from "../../../verify/figures/direction.ts";
+import { changeDirection } from "../../../verify/figures/direction.ts";
 import type { Figure } from "../../../verify/figures/find-figures.ts";
 import { mentions, statesFigure } from "../../../verify/mentions.ts";
-import { read, textOf, type Reading } from "../../../verify/text/parsed-text.ts";
+import { parseText, textOf, type ParsedText } from "../../../verify/text/parsed-text.ts";
 import { tidy } from "../../agents/planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "../../agents/prompt.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
@@ -109,24 +109,24 @@ function isChartable({ verdict, kind, text }: Claim): boolean {
 
 /** Null unless the value is the sentence's only figure in its unit: of two, code cannot tell which the label has. */
 function unitOfValue(text: string, value: number): string | null {
-  const reading = read(text);
-  const amounts = reading.figures.filter(({ kind }) => kind === "amount");
+  const parsed = parseText(text);
+  const amounts = parsed.figures.filter(({ kind }) => kind === "amount");
   const figure = amounts.find(
     (each) =>
-      statesFigure(textOf(reading, each), Math.abs(value)) &&
-      (Boolean(each.negative) || directionOf(reading, each) === "fall") === value < 0 &&
+      statesFigure(textOf(parsed, each), Math.abs(value)) &&
+      (Boolean(each.negative) || changeDirection(parsed, each) === "fall") === value < 0 &&
       // As written, since the unit carries the scale. Where "1,200" can be read two ways, three decimals are the unlikely one.
       Math.abs(Math.max(...each.readings.map((quantity) => quantity.value / quantity.scale)) - Math.abs(value)) < 1e-9,
   );
-  const unit = figure && unitOf(reading, figure);
-  return unit && amounts.filter((each) => unitOf(reading, each) === unit).length === 1 ? unit : null;
+  const unit = figure && unitOf(parsed, figure);
+  return unit && amounts.filter((each) => unitOf(parsed, each) === unit).length === 1 ? unit : null;
 }
 
 /** The words around a figure's digits: "€ million", "$ per user per month", "vans". */
-function unitOf(reading: Reading, figure: Figure): string {
-  const after = reading.text.slice(figure.end);
+function unitOf(parsed: ParsedText, figure: Figure): string {
+  const after = parsed.text.slice(figure.end);
   const noun = figure.noun ? (/^\s*\p{L}+/u.exec(after)?.[0] ?? "") : "";
   const rate = RATE.exec(after.slice(noun.length))?.[0] ?? "";
-  const written = textOf(reading, figure).replace(/[-−]?\d(?:[\d.,\s]*\d)?/, " ");
+  const written = textOf(parsed, figure).replace(/[-−]?\d(?:[\d.,\s]*\d)?/, " ");
   return `${written}${noun}${rate}`.replace(/\s+/g, " ").trim();
 }
