@@ -1,0 +1,54 @@
+import type { RequestInput } from "../../../research/schema/request.ts";
+import type { Run } from "../../../runs/types.ts";
+import { submit, type Asking } from "../ask.ts";
+import { followUpForm } from "../forms.ts";
+import type { Reply } from "../../platform.ts";
+import { saying } from "../../view/wording.ts";
+import type { Press } from "./press.ts";
+
+/** A follow-up keeps to the sites and dates of the question that it follows. */
+export function followUpOf({ request: { sites, exclude, since } }: Run, question: string): RequestInput {
+  return { question, kind: "followup", sites, exclude, since };
+}
+
+export async function followup({ context, origin, delivery, run, form, thread }: Press): Promise<Reply> {
+  if (!form) return { form: followUpForm(delivery.id) };
+  await submit(context, origin, { request: followUpOf(run, form.values.text ?? ""), parent: run, place: thread });
+  return null;
+}
+
+export function deeper(pressed: Press): Promise<Reply> {
+  const request = { ...pressed.run.request, kind: "brief", depth: "deep" } as const;
+  return continueOnce(pressed, "deeper", { request, place: pressed.delivery.route.root ?? pressed.thread });
+}
+
+export function salvage(pressed: Press): Promise<Reply> {
+  const request = { ...pressed.run.request, kind: "salvage", count: null } as const;
+  const { job } = pressed.delivery;
+  // A brief is sent in the name of whoever asks for it, so only its asker's press sends it on.
+  const to = job.type === "thread" && job.owner.userId === pressed.origin.person.id ? job.to : null;
+  return continueOnce(pressed, "salvage", { request, place: pressed.thread, to });
+}
+
+/** Two presses make one run, unless that one came to nothing. */
+async function continueOnce(pressed: Press, name: string, asking: Asking): Promise<Reply> {
+  const cameToNothing = ({ status }: Run): boolean => status === "failed" || status === "stopped";
+  const begun = await submitOnce(pressed, name, pressed.delivery.id, asking, cameToNothing);
+  return begun ? null : saying("That has been asked for already.");
+}
+
+/** False when an earlier press made a run that stands. Each try is keyed by the one before, so two presses share it. */
+export async function submitOnce(
+  { context, origin, run }: Press,
+  name: string,
+  subject: string,
+  asking: Asking,
+  mayRedo: (earlier: Run) => boolean | Promise<boolean>,
+): Promise<boolean> {
+  for (let after = subject; ;) {
+    const made = await submit(context, origin, { ...asking, parent: run, key: `${name}:${after}` });
+    if (!made.repeat) return true;
+    if (!(await mayRedo(made.run))) return false;
+    after = made.run.id;
+  }
+}

@@ -1,0 +1,34 @@
+import { FootnoteError } from "../../../support/errors.ts";
+import { checkPerson } from "../../access.ts";
+import type { Action } from "../actions.ts";
+import { getDelivery } from "../../delivery/store.ts";
+import type { ChatContext } from "../../context.ts";
+import type { Origin, Reply } from "../../platform.ts";
+import { GONE, type FilledForm } from "./press.ts";
+import { stop, answer } from "./steer-run.ts";
+import { followup, deeper, salvage } from "./continue-run.ts";
+import { share, copy, file } from "./send-brief.ts";
+import { offerExport, confirmExport } from "./export-to-crm.ts";
+import { changeWatch } from "./change-watch.ts";
+
+const ON_RUN = { stop, answer, followup, deeper, salvage, share, file, export: offerExport, confirm: confirmExport };
+
+/** Hands a pressed button, or the form that it opened, to its handler. */
+export async function press(
+  context: ChatContext,
+  origin: Origin,
+  action: Action,
+  form: FilledForm | null,
+): Promise<Reply> {
+  const { verb, target, details } = action;
+  if (verb === "ask") return null;
+  if (verb === "copy") return copy(context, origin, target);
+  if (verb === "pause" || verb === "resume" || verb === "delete") return changeWatch(context, origin, verb, target);
+
+  const delivery = await getDelivery(context.db, context.platform.name, target);
+  const run = delivery?.runId ? await context.runs.get(delivery.runId) : null;
+  const thread = delivery?.route.replies ?? delivery?.route.root;
+  if (!delivery || !run || thread?.channel !== origin.place.channel) throw new FootnoteError("invalid", GONE);
+  if (verb !== "stop" && verb !== "answer") checkPerson(context, origin.person);
+  return ON_RUN[verb]({ context, origin, delivery, run, details, form, thread });
+}
