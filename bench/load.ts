@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { limiter } from "../src/support/async.ts";
+import pLimit from "p-limit";
 import type { Driver } from "../test/contract/driver.ts";
 import { startDiscord } from "../test/stand-ins/discord/driver.ts";
 import { startSlack } from "../test/stand-ins/slack/driver.ts";
@@ -71,7 +71,7 @@ async function soak(runs: number): Promise<boolean> {
   try {
     await discord.connected(bot.url);
     const user = discord.addUser();
-    const limited = limiter(8);
+    const limited = pLimit(8);
     const samples: number[] = [];
     await Promise.all(
       Array.from({ length: runs }, (_, index) =>

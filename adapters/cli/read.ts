@@ -1,8 +1,8 @@
 import { Keyv } from "keyv";
+import pLimit from "p-limit";
 import { textOf, type Document } from "../../src/evidence/document.ts";
 import { createReader } from "../../src/sources/reader.ts";
 import { createParser } from "../../src/sources/readers/pool/parser.ts";
-import { limiter } from "../../src/support/async.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { localSettings, readLocalFile } from "./local.ts";
 import { EXIT, print, printError, printJson, remark, type ExitStatus } from "./terminal.ts";
@@ -14,7 +14,7 @@ export async function read(inputs: readonly string[], { json }: { json?: boolean
   const { FOOTNOTE_ALLOW_HOSTS: allowHosts } = localSettings();
   const parser = createParser();
   const reader = createReader({ parser, allowHosts, cache: new Keyv(), cacheMs: 0 });
-  const limited = limiter(AT_ONCE);
+  const limited = pLimit(AT_ONCE);
 
   async function readOne(input: string): Promise<Document | FootnoteError> {
     try {

@@ -1,5 +1,6 @@
 import { DefaultRestOptions, type RESTOptions, type ResponseLike } from "discord.js";
-import { limiter, sleep, type Limiter } from "../../src/support/async.ts";
+import pLimit, { type LimitFunction } from "p-limit";
+import { sleep } from "../../src/support/async.ts";
 import { FootnoteError, retryAfterMs } from "../../src/support/errors.ts";
 import { TOKEN_REJECTED } from "./errors.ts";
 
@@ -17,7 +18,7 @@ const TIMEOUT_MS = 30_000;
 type Init = Parameters<RESTOptions["makeRequest"]>[1];
 
 interface Bucket {
-  limited: Limiter;
+  limited: LimitFunction;
   users: number;
   remaining: number;
   resetAt: number;
@@ -35,7 +36,7 @@ export interface Transport {
  */
 export function createTransport(apiUrl: string): Transport {
   const buckets = new Map<string, Bucket>();
-  const slots = limiter(REQUESTS_PER_SECOND);
+  const slots = pLimit(REQUESTS_PER_SECOND);
   let load = 0;
   let pausedUntil = 0;
   /** False behind a proxy that keeps the limits itself, and so announces none. */
@@ -77,7 +78,7 @@ export function createTransport(apiUrl: string): Transport {
 
   async function inBucket(url: string, init: Init): Promise<ResponseLike> {
     const key = bucketKey(init.method ?? "GET", url);
-    const bucket = buckets.get(key) ?? { limited: limiter(1), users: 0, remaining: 0, resetAt: 0 };
+    const bucket = buckets.get(key) ?? { limited: pLimit(1), users: 0, remaining: 0, resetAt: 0 };
     buckets.set(key, bucket);
     bucket.users += 1;
     try {

@@ -1,12 +1,13 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { openApp } from "../../src/app/app.ts";
 import { parseSettings, readEnvironment, type Environment } from "../../src/app/settings.ts";
 import type { Brief } from "../../src/research/schema/brief.ts";
 import type { RequestInput } from "../../src/research/schema/request.ts";
 import type { Runs } from "../../src/runs/types.ts";
-import { all, limiter } from "../../src/support/async.ts";
+import { all } from "../../src/support/async.ts";
 
 /** A run's brief, or why there is none. */
 export type Outcome = Brief | "crashed" | "hung";
@@ -31,7 +32,7 @@ export async function runAll(requests: readonly RequestInput[], search: Environm
   });
   const app = await openApp(settings, { lane: "eval", pdf: false });
   // A local model serves one request at a time, and runs would use up their time waiting.
-  const limit = limiter(settings.OPENAI_BASE_URL ? 1 : 4);
+  const limit = pLimit(settings.OPENAI_BASE_URL ? 1 : 4);
   const patienceMs = (settings.FOOTNOTE_RUN_MAX_SECONDS + GRACE_SECONDS) * 1000;
   let done = 0;
   try {

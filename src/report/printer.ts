@@ -1,5 +1,5 @@
+import pLimit from "p-limit";
 import type { Brief } from "../research/schema/brief.ts";
-import { limiter } from "../support/async.ts";
 import { FootnoteError, messageOf } from "../support/errors.ts";
 import type { Logger } from "../support/log.ts";
 import { clip } from "../support/text.ts";
@@ -32,7 +32,7 @@ const IDLE_MS = 5 * 60_000;
 
 export function createPrinter(config: PrinterConfig): Printer {
   const { log, deadlineMs = DEADLINE_MS, idleMs = IDLE_MS } = config;
-  const limited = limiter(PAGES_AT_ONCE);
+  const limited = pLimit(PAGES_AT_ONCE);
   let current: Promise<RunningBrowser> | undefined;
   let ending: Promise<unknown> = Promise.resolve();
   let idleTimer: NodeJS.Timeout | undefined;

@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { Document, fileAddress, textOf } from "../evidence/document.ts";
 import { searchTerms, indexTerms } from "../evidence/index-terms.ts";
 import { openLibraryIndex, type IndexedContent } from "../store/library-index.ts";
-import { all, limiter, loop, type Loop } from "../support/async.ts";
+import { all, loop, type Loop } from "../support/async.ts";
 import { FootnoteError } from "../support/errors.ts";
 import type { Logger } from "../support/log.ts";
 import { VERSION } from "../support/package.ts";
@@ -49,8 +50,8 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
   const root = resolveFolder(folder);
   const index = openLibraryIndex(dataDir, `library-${createHash("sha256").update(root).digest("hex").slice(0, 16)}.db`);
   const closing = new AbortController();
-  const limited = limiter(1);
-  const reading = limiter(FILES_AT_ONCE);
+  const limited = pLimit(1);
+  const reading = pLimit(FILES_AT_ONCE);
   let firstPass: Promise<unknown> | undefined;
   let watching: Loop | undefined;
 

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { limiter, sleep } from "./async.ts";
+import pLimit from "p-limit";
+import { sleep } from "./async.ts";
 
 /** Shares the event loop so that acknowledgements, which have three seconds, go before work that can wait. */
 export interface AckPriority {
@@ -16,7 +17,7 @@ const RUSH_MS = 250;
 const LONGEST_HOLD_MS = 10_000;
 
 export function createAckPriority(now: () => number = () => performance.now()): AckPriority {
-  const inLine = limiter(1);
+  const inLine = pLimit(1);
   let arrivals: number[] = [];
   const rush = { from: 0, until: 0 };
   const holdMs = (): number => Math.min(rush.until, rush.from + LONGEST_HOLD_MS) - now();

@@ -16,25 +16,6 @@ export async function all<const T extends readonly unknown[]>(
   return Promise.all(branches);
 }
 
-export type Limiter = <T>(task: () => Promise<T>) => Promise<T>;
-
-/** Runs at most `size` tasks at once, in order of arrival. */
-export function limiter(size: number): Limiter {
-  const waiting: (() => void)[] = [];
-  let running = 0;
-  return async (task) => {
-    if (running < size) running += 1;
-    else await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      return await task();
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else running -= 1;
-    }
-  };
-}
-
 /** Makes its value on first use and keeps it. A failure is not kept. */
 export function lazy<T>(make: () => Promise<T>): () => Promise<T> {
   let made: Promise<T> | undefined;

@@ -1,7 +1,7 @@
+import pLimit from "p-limit";
 import type { LoggedEvent } from "../../research/schema/events.ts";
 import { hasChanges } from "../../research/present/summary.ts";
 import type { Run } from "../../runs/types.ts";
-import { limiter } from "../../support/async.ts";
 import type { ChatDeps } from "../context.ts";
 
 /** All that is known of a run. */
@@ -29,7 +29,7 @@ export function snapshotReader({ runs, config }: ChatDeps, run: Run): () => Prom
     reviewNotice: null,
     crm: config.crm,
   };
-  const limited = limiter(1);
+  const limited = pLimit(1);
 
   async function fromBrief(end: LoggedEvent | undefined): Promise<Partial<RunSnapshot>> {
     if (end?.type !== "finished" || end.status === "no_evidence") return {};

@@ -1,7 +1,7 @@
+import pLimit from "p-limit";
 import { shortName, type Document } from "../../evidence/document.ts";
 import { indexTerms } from "../../evidence/index-terms.ts";
 import type { Tool } from "../../models/types.ts";
-import { limiter } from "../../support/async.ts";
 import { clip } from "../../support/text.ts";
 import { runToolAgent } from "../runtime/call-agent.ts";
 import { scratchLedger, type RunContext } from "../runtime/context.ts";
@@ -48,7 +48,7 @@ export async function sendSearcher(
   const offer = (candidate: Candidate, label: string): string =>
     `${offered.push(candidate)}. ${clip(label, 260)} (${shortName(candidate.url)})`;
   // One call at a time, so that step names and result numbers come out the same on a replay.
-  const limited = limiter(1);
+  const limited = pLimit(1);
   let calls = 0;
   const tool = (
     toolName: string,

@@ -1,6 +1,6 @@
+import pLimit from "p-limit";
 import { z } from "zod";
 import { keywords } from "../../evidence/index-terms.ts";
-import { limiter } from "../../support/async.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import type { Parser } from "../readers/pool/parser.ts";
 import type { Hit, SearchProvider } from "../types.ts";
@@ -28,7 +28,7 @@ const Reply = z.union([
 ]);
 
 export function createWikipedia(config: { baseUrl?: string }, parser: Parser): SearchProvider {
-  const limited = limiter(CALLS_AT_ONCE);
+  const limited = pLimit(CALLS_AT_ONCE);
 
   async function pagesOf(site: string, params: object, signal: AbortSignal): Promise<z.infer<typeof Page>[]> {
     const query = { action: "query", format: "json", formatversion: "2", explaintext: "1", ...params };

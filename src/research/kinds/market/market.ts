@@ -1,6 +1,7 @@
+import pLimit from "p-limit";
 import type { Document } from "../../../evidence/document.ts";
 import { keywords } from "../../../evidence/index-terms.ts";
-import { all, limiter } from "../../../support/async.ts";
+import { all } from "../../../support/async.ts";
 import { sendSearcher } from "../../agents/searcher.ts";
 import { frame, searchesOf } from "../../agents/specialist.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
@@ -32,7 +33,7 @@ export async function briefOnMarket(run: RunContext): Promise<DraftBrief> {
 
   const reports = SPECIALISTS.map((specialist): Report => ({ specialist, queries: [], documents: [] }));
   await withHostedAgent(run, async () => {
-    const limited = limiter(run.settings.specialists);
+    const limited = pLimit(run.settings.specialists);
     // Also after Stop, so that a brief can be made of what was read.
     const keepAll = (): void =>
       keep(
