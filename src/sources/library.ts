@@ -114,7 +114,7 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
 
     async search(query, { signal, limit }) {
       await unlessAborted(firstPass ?? refresh(), signal);
-      const hits = index.search(runSettingsOf(query), limit).map((json) => hitOf(Document.parse(JSON.parse(json))));
+      const hits = index.search(queryTerms(query), limit).map((json) => hitOf(Document.parse(JSON.parse(json))));
       return { hits, lead: null, costUsd: 0, cached: false };
     },
 
@@ -141,7 +141,7 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
   };
 }
 
-function runSettingsOf(query: string): string[] {
+function queryTerms(query: string): string[] {
   const wanted = searchTerms(query);
   const subject = wanted.filter(({ role }) => role !== "framing");
   return (subject.length > 0 ? subject : wanted).slice(0, MAX_QUERY_TERMS).map(({ term }) => term);

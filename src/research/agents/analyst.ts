@@ -46,7 +46,7 @@ export function analyst(group: SectionGroup): Answerer<GroupDraft> {
   const fields = sections.map(
     ([key, { form, most }]) => [key, z.array(form === "free" ? DraftBlock : Sentence).max(most)] as const,
   );
-  const remits = sections.map(([key, { instructions }]) => `${key}: ${instructions}`).join("\n");
+  const purposes = sections.map(([key, { instructions }]) => `${key}: ${instructions}`).join("\n");
   const blockRules = sections.some(([, { form }]) => form === "free") ? `\n\n${BLOCK_RULES}` : "";
   return {
     name: `Analyst (${group.name})`,
@@ -60,7 +60,7 @@ ${SENTENCE_RULES}
 ${DATA_NOT_ORDERS}
 
 ${group.instructions}
-${remits}${blockRules}`,
+${purposes}${blockRules}`,
   };
 }
 

@@ -10,7 +10,7 @@ import { read, type Candidate } from "../gather/read.ts";
 import { admits, search } from "../gather/search.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 
-export interface ActiveDelivery {
+export interface SearchTask {
   /** Unique in the run. */
   name: string;
   round: number;
@@ -19,7 +19,7 @@ export interface ActiveDelivery {
   readSoFar?: readonly Document[];
 }
 
-export interface Haul {
+export interface Gathered {
   documents: Document[];
   /** What the searcher says it found. Like a lead, this steers the ranking and is never cited. */
   notes: string[];
@@ -41,9 +41,9 @@ ${DATA_NOT_ORDERS}`;
 /** Sends a searcher agent after one objective. It opens pages by number, so it has no way to compose an address. */
 export async function sendSearcher(
   run: RunContext,
-  { name, round, objective, readSoFar = [] }: ActiveDelivery,
-): Promise<Haul> {
-  const haul: Haul = { documents: [], notes: [] };
+  { name, round, objective, readSoFar = [] }: SearchTask,
+): Promise<Gathered> {
+  const gathered: Gathered = { documents: [], notes: [] };
   const offered: Candidate[] = [];
   const offer = (candidate: Candidate, label: string): string =>
     `${offered.push(candidate)}. ${clip(label, 260)} (${shortName(candidate.url)})`;
@@ -54,14 +54,14 @@ export async function sendSearcher(
     toolName: string,
     parameter: string,
     description: string,
-    run: (argument: string, step: string) => Promise<string>,
+    act: (argument: string, step: string) => Promise<string>,
   ): Tool => ({
     name: toolName,
     parameter,
     description,
     run: (argument) =>
       limited(async () =>
-        (calls += 1) > MAX_TOOL_CALLS ? 'No calls are left. Reply "done".' : run(argument, `${name}, call ${calls}`),
+        (calls += 1) > MAX_TOOL_CALLS ? 'No calls are left. Reply "done".' : act(argument, `${name}, call ${calls}`),
       ),
   });
 
@@ -84,8 +84,8 @@ export async function sendSearcher(
     const known = [...run.ledger.documents, ...readSoFar].find(({ url }) => url === candidate.url);
     const [document] = known ? [known] : await read(run, { name: step, round, candidates: [candidate], want: 1 });
     if (!document) return "That page could not be read, or has been read already.";
-    haul.documents.push(document);
-    const excerpt = excerptOf(run, [document], [objective, ...haul.notes]);
+    gathered.documents.push(document);
+    const excerpt = excerptOf(run, [document], [objective, ...gathered.notes]);
     const links = promisingLinks(run, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
     return joined(
       tagged("page", `${document.title} (${document.published ?? "undated"})\n${excerpt}`),
@@ -100,7 +100,7 @@ export async function sendSearcher(
       "note",
       "fact",
       "Records one fact that a page gave.",
-      async (fact) => `Noted (${haul.notes.push(clip(fact, 200))}).`,
+      async (fact) => `Noted (${gathered.notes.push(clip(fact, 200))}).`,
     ),
   ];
   const agent = {
@@ -115,7 +115,7 @@ export async function sendSearcher(
   const prompt = joined(known, briefing(run), tagged("objective", objective));
   await withFallback(run, runToolAgent(run, name, agent, prompt), () => null);
 
-  if (calls > 0) return haul;
+  if (calls > 0) return gathered;
   // Some models never call a tool. The objective is then searched as it would be at a lesser depth.
   const candidates = await search(run, { name: `${name}, in code`, round, queries: [objective] });
   return { documents: await read(run, { name: `${name}, in code`, round, candidates, want: 2 }), notes: [] };

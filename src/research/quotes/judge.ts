@@ -15,12 +15,12 @@ const NAME = /\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)+|(?<=[\p{Ll},] )\p{Lu}[\p{L}-]
 export function judgeInCode(question: string, ledger: Ledger, options: Timing): Judgment {
   const parts = assess(question, ledger, options);
   const weak = parts.filter(({ confidence }) => confidence < ENOUGH);
-  const stale = options.timeSensitive && parts.some((group) => isStale(group, ledger, options.today));
+  const stale = options.timeSensitive && parts.some((part) => isStale(part, ledger, options.today));
   const mean = parts.reduce((sum, { confidence }) => sum + confidence, 0) / parts.length;
   const score = Math.floor(100 * (weak.length > 0 || stale ? Math.min(mean, ONE_GAP) : mean)) / 100;
 
-  const missing = weak.map(({ question: group, best }) => [...new Set(best?.missing)].join(", ") || keywords(group));
-  const queries = weak.flatMap((group) => queriesFor(group, ledger));
+  const missing = weak.map(({ question: part, best }) => [...new Set(best?.missing)].join(", ") || keywords(part));
+  const queries = weak.flatMap((part) => queriesFor(part, ledger));
   if (stale) {
     missing.push("a recent source");
     queries.unshift(`${keywords(question, 120)} ${options.today.slice(0, 4)}`);

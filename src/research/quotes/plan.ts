@@ -24,16 +24,16 @@ const BORROWED_NAMES = 3;
 export function partsOf(message: string): string[] {
   const parts = askingSentences(message)
     .flatMap((sentence) => sentence.split(NEXT_QUESTION))
-    .filter((group) => subjectWords(group).length > 0)
-    .map((group) => standingAlone(group, message));
+    .filter((part) => subjectWords(part).length > 0)
+    .map((part) => standingAlone(part, message));
   const sides = (parts.length > 0 ? parts : [keywords(message)]).flatMap(sidesOf);
   return [...new Set(sides)].slice(0, MAX_SUB_QUESTIONS);
 }
 
 /** "What does it cost?" borrows the last names before it. */
-function standingAlone(group: string, message: string): string {
-  if (!POINTS_BACK.test(group) || namesIn(group).length > 0) return group;
-  return [group, ...namesIn(message.slice(0, message.indexOf(group))).slice(-BORROWED_NAMES)].join(" ");
+function standingAlone(part: string, message: string): string {
+  if (!POINTS_BACK.test(part) || namesIn(part).length > 0) return part;
+  return [part, ...namesIn(message.slice(0, message.indexOf(part))).slice(-BORROWED_NAMES)].join(" ");
 }
 
 function namesIn(text: string): string[] {
@@ -61,7 +61,7 @@ export function planInCode(question: string): {
   return {
     language: languageOf(question),
     queries: [keywords(question)],
-    subQuestions: parts.map((group) => keywords(subjectWords(group).join(" ") || group)),
+    subQuestions: parts.map((part) => keywords(subjectWords(part).join(" ") || part)),
     timeSensitive: ABOUT_NOW.test(question),
   };
 }

@@ -45,12 +45,12 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Adds a chart to the section that its first figure stands in, if the checked sentences hold a comparable series. */
-export async function withChart(run: RunContext, findings: DraftBrief): Promise<DraftBrief> {
-  const body = findings.sections.filter(({ key }) => !(key in LEAD.sections));
+export async function withChart(run: RunContext, written: DraftBrief): Promise<DraftBrief> {
+  const body = written.sections.filter(({ key }) => !(key in LEAD.sections));
   const sectionOf = (id?: string): (typeof body)[number] | undefined =>
     body.find(({ blocks }) => blocks.flatMap(claimIdsOf).some((each) => each === id));
-  const claims = findings.claims.filter((claim) => isChartable(claim) && sectionOf(claim.id));
-  if (claims.length < FEWEST_POINTS) return findings;
+  const claims = written.claims.filter((claim) => isChartable(claim) && sectionOf(claim.id));
+  if (claims.length < FEWEST_POINTS) return written;
 
   const sentences = claims.map(({ text }, index) => `${index + 1}. ${text}`).join("\n");
   const series = await withFallback(
@@ -59,12 +59,12 @@ export async function withChart(run: RunContext, findings: DraftBrief): Promise<
     () => null,
   );
   const chart = series && toChart(series, claims, run.request.question);
-  if (!chart || !(await allHold(run, "chart", barsOf(chart, claims)))) return findings;
+  if (!chart || !(await allHold(run, "chart", barsOf(chart, claims)))) return written;
   const home = sectionOf(chart.points[0]?.claimId);
-  const sections = findings.sections.map((section) =>
+  const sections = written.sections.map((section) =>
     section === home ? { ...section, blocks: [...section.blocks, chart] } : section,
   );
-  return { ...findings, sections };
+  return { ...written, sections };
 }
 
 /** What each bar tells a reader. Only the checker can see that a figure is not what the title calls it. */

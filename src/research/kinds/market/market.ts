@@ -45,14 +45,14 @@ export async function briefOnMarket(run: RunContext): Promise<DraftBrief> {
   run.angles.push(...reports.flatMap(({ queries }) => queries));
 
   const lead = { ...LEAD, instructions: `${FOR_INVESTORS} ${LEAD.instructions}` };
-  const findings = await write(run, [lead, ...reports.map((report) => commission(run, report))]);
-  if (findings.mode === "quotes") return findings;
+  const written = await write(run, [lead, ...reports.map((report) => sectionTask(run, report))]);
+  if (written.mode === "quotes") return written;
 
-  const { labels, sections } = findings;
+  const { labels, sections } = written;
   for (const { key } of SPECIALISTS) {
     if (!sections.some((section) => section.key === key)) run.notices.add(`${labels[key]}: ${labels.unknown}.`);
   }
-  return withChart(run, arranged(findings));
+  return withChart(run, arranged(written));
 }
 
 /** Fills in the specialist's report as it goes. */
@@ -66,13 +66,13 @@ async function send(run: RunContext, { specialist, queries, documents }: Report)
   if (depth === "deep" || (depth === "standard" && followsNames)) {
     // The subject comes first, because a model that calls no tool has its objective searched as it stands.
     const subject = keywords(run.question, 100);
-    const active = { name: `${name}: searcher`, round, objective: `${subject}: ${objective} ${guidance}` };
-    documents.push(...(await sendSearcher(run, { ...active, readSoFar: documents })).documents);
+    const task = { name: `${name}: searcher`, round, objective: `${subject}: ${objective} ${guidance}` };
+    documents.push(...(await sendSearcher(run, { ...task, readSoFar: documents })).documents);
   }
 }
 
 /** A section draws on the whole ledger, since a page that one specialist has read is not opened again by another. */
-function commission({ ledger, today }: RunContext, { specialist, queries }: Report): WritingTask {
+function sectionTask({ ledger, today }: RunContext, { specialist, queries }: Report): WritingTask {
   const { key, objective, instructions } = specialist;
   return {
     name: key,
@@ -83,16 +83,16 @@ function commission({ ledger, today }: RunContext, { specialist, queries }: Repo
 }
 
 /** In each specialist's section, the facts, then the estimates, then the hypotheses. An empty cell says "unknown". */
-function arranged(findings: DraftBrief): DraftBrief {
-  const claims = findings.claims.map((claim) => ({
+function arranged(written: DraftBrief): DraftBrief {
+  const claims = written.claims.map((claim) => ({
     ...claim,
-    cells: claim.cells?.map((cell) => cell || findings.labels.unknown) ?? null,
+    cells: claim.cells?.map((cell) => cell || written.labels.unknown) ?? null,
   }));
-  const sections = findings.sections.map(({ key, blocks }) => ({
+  const sections = written.sections.map(({ key, blocks }) => ({
     key,
     blocks: key in LEAD.sections ? blocks : byKind(blocks, claims),
   }));
-  return { ...findings, ...merge({ ...findings, sections, claims }) };
+  return { ...written, ...merge({ ...written, sections, claims }) };
 }
 
 function byKind(blocks: readonly Block[], claims: readonly Claim[]): Block[] {

@@ -25,7 +25,7 @@ const NOT_THE_WEB: readonly SearchProvider["name"][] = ["wikipedia", "documents"
 export async function compileDossiers(run: RunContext, batches: readonly Candidate[][]): Promise<Dossier[][]> {
   const round = await beginRound(run, "Gather evidence");
   const provider = providerFor(run);
-  const hauls = await all(
+  const gathered = await all(
     batches.map(async (batch, index) => {
       const name = `round ${round}, batch ${index + 1}`;
       const pages = await all(
@@ -37,10 +37,10 @@ export async function compileDossiers(run: RunContext, batches: readonly Candida
   );
   keep(
     run,
-    hauls.map(({ documents }) => documents),
+    gathered.map(({ documents }) => documents),
   );
   return batches.map((batch, index) =>
-    batch.map((candidate, place) => dossierOf(run, candidate, hauls[index]?.pages[place] ?? [])),
+    batch.map((candidate, place) => dossierOf(run, candidate, gathered[index]?.pages[place] ?? [])),
   );
 }
 

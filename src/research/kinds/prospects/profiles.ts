@@ -155,7 +155,7 @@ function whatHeld({ ledger }: RunContext, drafted: Drafted, checked: readonly Cl
   const people = drafted.people.flatMap(({ name, role, claim: first }) =>
     held(first)
       // A revision may speak of somebody else, or of another role.
-      .filter((claim) => claim.text === first.text && [name, role].every((group) => mentions(citedText(claim), group)))
+      .filter((claim) => claim.text === first.text && [name, role].every((part) => mentions(citedText(claim), part)))
       .map((claim) => ({ name, role, claim })),
   );
   const claims = claimsOf({ fit, needs, people });
