@@ -14,6 +14,21 @@ export const Document = z.object({
    * where a reader finds the part ("page 3", "Sales, row 12"), and no passage spans two parts.
    */
   parts: z.array(z.object({ text: z.string(), locator: z.string().nullable() })),
+  /** `line` counts the lines of all parts, from 0. A document that an earlier version stored has none. */
+  headings: z.array(z.object({ line: z.number(), level: z.number() })).optional(),
+  /** `rows` are runs of lines, counted likewise and without `end`. A section's name or a page's foot parts two runs. */
+  tables: z
+    .array(
+      z.object({
+        title: z.string().nullable(),
+        /** As stated: "(In millions, except per share data)". */
+        units: z.string().nullable(),
+        /** The names that its rows carry, from left to right. */
+        columns: z.array(z.string()),
+        rows: z.array(z.object({ start: z.number(), end: z.number() })),
+      }),
+    )
+    .optional(),
   /** The links in the main text, which a searcher may follow. */
   links: z.array(z.object({ url: z.string(), label: z.string() })),
   /** What could not be read, with the fix. It follows the document's name and a colon. */

@@ -10,12 +10,12 @@ export interface ParseInput {
   contentType: string | null;
 }
 
-export type Part = Document["parts"][number];
+export type TableHead = Omit<NonNullable<Document["tables"]>[number], "rows">;
 export type Link = Document["links"][number];
 
 /** What the reader of one format finds. `readDocument` tidies it and fills the gaps. */
 export interface Content {
-  parts: Part[];
+  blocks: Block[];
   title?: string | null;
   published?: string | null;
   /** As written: they may be relative to `baseUrl`, which is the input's own address unless given. */
@@ -24,28 +24,37 @@ export interface Content {
   unread?: Document["unread"];
 }
 
-/** A paragraph, a list item, a table or a heading. */
+/** A paragraph, a list item, a heading or a table's row. Neighbours with the same locator become one part. */
 export interface Block {
   text: string;
-  heading?: boolean;
+  locator?: string | null;
+  /** A heading's level, from 1. */
+  heading?: number;
+  /** The table of which this is a row: one object for all of its rows. */
+  table?: TableHead;
 }
 
-/** A part for each heading, which names it. Headings with nothing between them stay together. */
-export function sections(blocks: readonly Block[]): Part[] {
-  const parts: Part[] = [];
-  let afterHeading = false;
-  for (const { text, heading = false } of blocks) {
-    if (!text.trim()) continue;
-    const last = parts.at(-1);
-    if (!last || (heading && !afterHeading)) {
-      parts.push({ text, locator: heading ? text : null });
-    } else {
-      last.text += `\n${text}`;
-      if (heading) last.locator = text;
+/** Locates each block by the heading above it. Headings with nothing between them go by the last. */
+export function underHeadings(all: readonly Block[]): Block[] {
+  const blocks = all.filter(({ text }) => text.trim());
+  let locator: string | null = null;
+  return blocks.map((block, index) => {
+    if (block.heading && !blocks[index - 1]?.heading) {
+      let last = index;
+      while (blocks[last + 1]?.heading) last += 1;
+      locator = blocks[last]?.text ?? null;
     }
-    afterHeading = heading;
-  }
-  return parts;
+    return { ...block, locator };
+  });
+}
+
+/** The text of the first part, where a date line would stand. */
+export function openingOf(blocks: readonly Block[]): string {
+  const end = blocks.findIndex(({ locator }) => locator !== blocks[0]?.locator);
+  return blocks
+    .slice(0, end < 0 ? undefined : end)
+    .map(({ text }) => text)
+    .join("\n");
 }
 
 export function oneLine(text: string): string {

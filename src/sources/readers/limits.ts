@@ -8,8 +8,8 @@ export const MAX_FILE_BYTES = 25 * MB;
 export const MAX_UNPACKED_BYTES = 30 * MB;
 export const MAX_ARCHIVE_ENTRIES = 5000;
 export const MAX_PDF_PAGES = 500;
-/** About 500 dense pages. A document is stored with its run, so this also bounds a row in the database. */
-export const MAX_TEXT_CHARS = 2_000_000;
+/** 200,000 rows of 200 characters. A document is stored with its run, so this also bounds a row in the database. */
+export const MAX_TEXT_CHARS = 40_000_000;
 
 export type Format = "html" | "pdf" | "docx" | "xlsx" | "csv" | "markdown" | "text";
 

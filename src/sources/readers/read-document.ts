@@ -4,8 +4,8 @@ import { stripVTControlCharacters } from "node:util";
 import { decodeBuffer } from "encoding-sniffer";
 import type { Document } from "../../evidence/document.ts";
 import { FootnoteError } from "../../support/errors.ts";
-import { clip } from "../../support/text.ts";
-import { checkLength, type Content, type Link, type ParseInput } from "./content.ts";
+import { assemble, label } from "./assemble.ts";
+import type { Content, Link, ParseInput } from "./content.ts";
 import { dayOfAddress } from "./html/dates.ts";
 import { detectFormat, nameOf } from "./format.ts";
 import { MAX_PAGE_BYTES, overLimit, type Format } from "./limits.ts";
@@ -25,17 +25,14 @@ export async function readDocument(input: ParseInput): Promise<Document> {
     if (cause instanceof FootnoteError) throw cause;
     throw new FootnoteError("unusable", "damaged, or not the format that it seems: save it again", { cause });
   });
-  checkLength(content.parts.reduce((chars, part) => chars + part.text.length, 0));
-  const parts = content.parts
-    .map(({ text, locator }) => ({ text: tidy(text), locator: label(locator, MAX_LABEL_CHARS) || null }))
-    .filter((part) => part.text);
-  if (parts.length === 0) throw new FootnoteError("unusable", "no text to read");
+  const body = assemble(content.blocks);
+  if (body.parts.length === 0) throw new FootnoteError("unusable", "no text to read");
   return {
     url: input.url.toWellFormed(),
     title: label(content.title, MAX_TITLE_CHARS) || label(nameOf(input.url), MAX_TITLE_CHARS),
     published: content.published ?? dayOfAddress(input.url),
     retrievedAt: new Date().toISOString(),
-    parts,
+    ...body,
     links: webLinks(content.links ?? [], content.baseUrl ?? input.url),
     ...(content.unread && { unread: content.unread }),
   };
@@ -74,22 +71,6 @@ function decode({ bytes, contentType }: ParseInput, format: Format): string {
   });
   // Saved terminal output has colour codes, and fixed-width exports pad with NUL.
   return stripVTControlCharacters(text).replaceAll("\0", "");
-}
-
-/**
- * Drops what no reader sees: control characters (PostgreSQL refuses NUL), soft hyphens, zero-width spaces, direction
- * overrides, and the tag characters in which instructions to a model can be spelled invisibly.
- */
-function tidy(text: string): string {
-  return text
-    .toWellFormed()
-    .replace(/(?![\t\n])[\p{Cc}\u00AD\u200B\u2060\uFEFF\u202A-\u202E\u{E0000}-\u{E007F}]/gu, "")
-    .normalize("NFC")
-    .trim();
-}
-
-function label(text: string | null | undefined, maxChars: number): string {
-  return clip(tidy(text ?? ""), maxChars);
 }
 
 function webLinks(links: readonly Link[], baseUrl: string): Link[] {

@@ -59,7 +59,7 @@ describe("Word's markup", () => {
 
 describe("sheets", () => {
   it.each([
-    ["labels beside values", "a.csv", "Company,Acme\nCity,Köln\nStaff,120", "Staff; 120"],
+    ["labels beside values", "a.csv", "Company,Acme\nCity,Köln\nStaff,120", "Staff: 120"],
     [
       "a record of words after a gap",
       "a.csv",

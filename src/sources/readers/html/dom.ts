@@ -1,5 +1,7 @@
 import { oneLine, type Block, type Link } from "../content.ts";
-import { isFigure, isNoValue, looksLikeHeader, tableText } from "../tables/table.ts";
+import { looksLikeHeader } from "../tables/cells.ts";
+import { nameCells } from "../tables/name-cells.ts";
+import { placeCells, type Table } from "../tables/table.ts";
 
 const ELEMENT_NODE = 1;
 const TEXT_NODE = 3;
@@ -8,8 +10,6 @@ const BLOCKS = new Set(
   `address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form header
    h1 h2 h3 h4 h5 h6 hr legend li main nav ol p section summary table tbody td tfoot th thead tr ul`.split(/\s+/),
 );
-/** No real table is wider, and a hostile `colspan` must not fill memory. */
-const MAX_COLUMNS = 100;
 /** A longer cell holds an article, and its table is the page's layout. */
 const MAX_CELL_CHARS = 1500;
 
@@ -25,15 +25,12 @@ export function isBlock(tag: string): boolean {
   return BLOCKS.has(tag);
 }
 
-interface BlockOptions {
-  /** For formats that seldom mark a table's header. */
-  firstRowIsHeader?: boolean;
-}
+type BlockOptions = Pick<Table, "headings">;
 
 export function blocksOf(root: Element, options: BlockOptions = {}): Block[] {
   const blocks: Block[] = [];
   let line = "";
-  const endLine = (heading = false): void => {
+  const endLine = (heading?: number): void => {
     const text = oneLine(line);
     if (text) blocks.push({ text, heading });
     line = "";
@@ -48,15 +45,15 @@ export function blocksOf(root: Element, options: BlockOptions = {}): Block[] {
     const name = element.localName;
     const whole =
       name === "pre"
-        ? element.textContent.replace(/\r\n?/g, "\n")
+        ? [{ text: element.textContent.replace(/\r\n?/g, "\n") }]
         : name === "table"
           ? dataTable(element, options)
           : null;
     if (whole !== null || BLOCKS.has(name)) {
       endLine();
       if (whole === null) visitChildren(element);
-      else blocks.push({ text: whole });
-      endLine(/^h\d$/.test(name));
+      else for (const block of whole) blocks.push(block);
+      endLine(/^h\d$/.test(name) ? Number(name[1]) : undefined);
     } else {
       // Run together, 10<sup>6</sup> would read as 106, and a year with a note's number as another figure.
       if (name === "sup" && /\d$/.test(line.slice(-1)) && /^[-−]?\d/.test(element.textContent)) line += "^";
@@ -84,65 +81,32 @@ function lineOf(element: Element): string {
 }
 
 /** A row a line, or null for a table that only lays out the page. */
-function dataTable(table: Element, { firstRowIsHeader }: BlockOptions): string | null {
+function dataTable(table: Element, options: BlockOptions): Block[] | null {
   if (table.getAttribute("role") === "presentation" || table.querySelector("table")) return null;
-  const rows = [...table.querySelectorAll("tr")].filter((row) => row.firstElementChild);
-  const grid = gridOf(rows);
-  if (grid.every((cells) => cells.length < 2) || grid.flat().some((cell) => cell.length > MAX_CELL_CHARS)) return null;
-
-  const captions = [...table.querySelectorAll("caption")].map(lineOf);
-  const isTitle = (index: number): boolean => rows[index]?.children.length === 1;
-  let start = 0;
-  while (start < rows.length - 1 && isTitle(start)) captions.push(grid[start++]?.[0] ?? "");
-  let end = start;
-  while (isHeaderRow(rows[end]) && !isTitle(end)) end += 1;
-  if (end === rows.length || (end === start && firstRowIsHeader && startsWithHeader(grid.slice(start)))) {
-    // "Q1" and "Q2" under a "2025" that spans both.
-    const hasGroups = rows[start]?.querySelector("[colspan]") && looksLikeHeader(grid[start + 1] ?? []);
-    end = start + (hasGroups && start + 2 < rows.length ? 2 : 1);
-  }
-
-  const body = grid.slice(end).map((cells) => (end === start ? labelled(cells) : cells));
-  return [...captions, tableText(gridOf(rows.slice(start, end), true), body)].filter(Boolean).join("\n");
+  const elements = [...table.querySelectorAll("tr")];
+  const span = (cell: Element, name: string): number =>
+    Math.max(1, Number.parseInt(cell.getAttribute(name) ?? "") || 1);
+  const rows = placeCells(
+    elements.map((row) =>
+      [...row.children].map((cell) => ({
+        text: lineOf(cell),
+        columns: span(cell, "colspan"),
+        rows: span(cell, "rowspan"),
+      })),
+    ),
+  );
+  if (rows.every(({ cells }) => cells.length < 2)) return null;
+  if (rows.some(({ cells }) => cells.some((cell) => cell.length > MAX_CELL_CHARS))) return null;
+  for (const [index, row] of rows.entries()) row.heading = isHeadingRow(elements[index], row.cells);
+  const title = [...table.querySelectorAll("caption")].map(lineOf).join(" ");
+  return nameCells({ ...options, title, rows }).blocks;
 }
 
-/** Two columns with no marked header are more often labels beside their values. */
-function startsWithHeader([first = [], ...rest]: readonly string[][]): boolean {
-  const values = rest.map((cells) => cells[1] ?? "");
-  const areAmounts = values.some(isFigure) && values.every((value) => !/\p{L}{4}/u.test(value) || isNoValue(value));
-  return looksLikeHeader(first) && (first.length > 2 || areAmounts);
-}
-
-function labelled(cells: string[]): string[] {
-  const [label, value] = cells;
-  return cells.length === 2 && label && value ? [`${label.replace(/:$/, "")}: ${value}`] : cells;
-}
-
-function isHeaderRow(row: Element | undefined): boolean {
+function isHeadingRow(row: Element | undefined, texts: readonly string[]): boolean {
   if (!row) return false;
   if (row.parentElement?.localName === "thead") return true;
   const cells = [...row.children].filter((cell) => cell.textContent.trim());
   const isBold = (cell: Element): boolean =>
     cell.querySelector("b, strong")?.textContent.trim() === cell.textContent.trim();
-  return cells.every((cell) => cell.localName === "th") || (!row.previousElementSibling && cells.every(isBold));
-}
-
-/** The cells' text by row and column. A cell that spans rows is repeated in each, as is a header over several columns. */
-function gridOf(rows: readonly Element[], areHeaders = false): string[][] {
-  const grid = rows.map((): (string | undefined)[] => []);
-  for (const [top, row] of rows.entries()) {
-    const repeats = row.children.length > 1 && (areHeaders || isHeaderRow(row));
-    let left = 0;
-    for (const cell of row.children) {
-      while (grid[top]?.[left] !== undefined) left += 1;
-      const text = lineOf(cell);
-      const span = (name: string): number => Math.max(1, Number.parseInt(cell.getAttribute(name) ?? "") || 1);
-      const right = Math.max(left + 1, Math.min(left + span("colspan"), MAX_COLUMNS));
-      for (const cells of grid.slice(top, top + span("rowspan"))) {
-        for (let column = left; column < right; column++) cells[column] = column === left || repeats ? text : "";
-      }
-      left = right;
-    }
-  }
-  return grid.map((cells) => Array.from(cells, (cell) => cell ?? ""));
+  return cells.every((cell) => cell.localName === "th") || (cells.every(isBold) && looksLikeHeader(texts));
 }

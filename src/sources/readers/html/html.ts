@@ -24,8 +24,7 @@ export function readHtml(html: string, url: string): Content {
   const main = mainOf(document);
   const links = linksOf(main);
   removePointers(main);
-  const lines = blocksOf(main).map((block) => block.text);
-  return { title, published, parts: [{ text: lines.join("\n"), locator: null }], links, baseUrl: baseOf(page, url) };
+  return { title, published, blocks: blocksOf(main), links, baseUrl: baseOf(page, url) };
 }
 
 /** Readability looks for one long text, and of a short page made of cards it may keep a single card. */

@@ -2,7 +2,7 @@ import { zipSync } from "fflate";
 import mammoth from "mammoth";
 import { scanXml, type Archive } from "./archive.ts";
 import { datelineDay } from "../html/byline.ts";
-import { checkbox, partFigures, sections, type Content, type Part } from "../content.ts";
+import { checkbox, openingOf, partFigures, underHeadings, type Block, type Content } from "../content.ts";
 import { blocksOf, linksOf } from "../html/dom.ts";
 import { parsePage } from "../html/page.ts";
 import { simplifyWordXml } from "./word-xml.ts";
@@ -21,9 +21,9 @@ export async function readDocx(archive: Archive): Promise<Content> {
   const notes = takeNotes(body);
   let title = body.querySelector("h1.title")?.textContent;
   scanXml(archive.get("docProps/core.xml"), { title: ({ text }) => (title ||= text) });
-  const parts = sections(blocksOf(body, { firstRowIsHeader: true }));
+  const blocks = underHeadings(blocksOf(body, { headings: "likely" }));
   // The file's own date of creation is often its template's.
-  return { title, published: datelineDay(parts[0]?.text ?? ""), parts: [...parts, ...notes], links };
+  return { title, published: datelineDay(openingOf(blocks)), blocks: [...blocks, ...notes], links };
 }
 
 async function htmlOf(archive: Archive): Promise<string> {
@@ -41,7 +41,7 @@ async function htmlOf(archive: Archive): Promise<string> {
 }
 
 /** Footnotes and endnotes come as a list at the end, where they would be cited under the last heading. */
-function takeNotes(body: Element): Part[] {
+function takeNotes(body: Element): Block[] {
   for (const arrow of body.querySelectorAll("a[href^='#footnote-ref'], a[href^='#endnote-ref']")) arrow.remove();
   return [...body.querySelectorAll("li[id^='footnote-'], li[id^='endnote-']")].map((note, index) => {
     note.remove();

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import { counted } from "../../../support/text.ts";
 import { scanXml, type Archive, type XmlElement } from "./archive.ts";
 import { builtInPattern, cellFormat, type CellFormat } from "./cell-format.ts";
-import { checkLength, type Content, type Part } from "../content.ts";
-import { sheetParts, type Row } from "../tables/sheet.ts";
-import { isFigure } from "../tables/table.ts";
+import { checkLength, type Block, type Content } from "../content.ts";
+import { sheetBlocks, type SheetRow } from "../tables/sheet.ts";
+import { isFigure } from "../tables/cells.ts";
 
 interface Workbook {
   strings: string[];
@@ -39,15 +39,15 @@ export function readXlsx(archive: Archive): Content {
     uncomputed: 0,
   };
 
-  let parts: Part[] = [];
+  let blocks: Block[] = [];
   for (const sheet of sheets.filter(({ state = "visible" }) => state === "visible")) {
     const id = Object.entries(sheet).find(([name]) => name.endsWith(":id"))?.[1];
-    parts = parts.concat(sheetParts(sheet.name ?? null, rowsOf(file(id), workbook)));
-    checkLength(parts.reduce((chars, part) => chars + part.text.length, 0));
+    blocks = blocks.concat(sheetBlocks(sheet.name ?? null, rowsOf(file(id), workbook)));
+    checkLength(blocks.reduce((chars, block) => chars + block.text.length, 0));
   }
-  if (workbook.uncomputed === 0) return { parts };
+  if (workbook.uncomputed === 0) return { blocks };
   const formulas = counted(workbook.uncomputed, "formula");
-  return { parts, unread: `no saved result for ${formulas}; open it in a spreadsheet program and save it again` };
+  return { blocks, unread: `no saved result for ${formulas}; open it in a spreadsheet program and save it again` };
 }
 
 function sharedStrings(xml: Uint8Array | undefined): string[] {
@@ -80,8 +80,8 @@ function formats(xml: Uint8Array | undefined, countsFrom1904: boolean): CellForm
   return ids.map((id) => cellFormat(patterns.get(id) ?? builtInPattern(id), countsFrom1904));
 }
 
-function rowsOf(xml: Uint8Array | undefined, workbook: Workbook): Row[] {
-  const rows: Row[] = [];
+function rowsOf(xml: Uint8Array | undefined, workbook: Workbook): SheetRow[] {
+  const rows: SheetRow[] = [];
   let cells: string[] = [];
   let [number, column, value, chars] = [0, -1, "", 0];
   let isFormula = false;
@@ -114,16 +114,17 @@ function shown(value: string, { t: type = "n", s: style }: XmlElement["attribute
   return (workbook.formats[Number(style ?? 0)] ?? cellFormat(undefined, false))(Number(value));
 }
 
-/** A name merged over several rows or columns holds for each of them. An amount or a title must appear only once. */
-function spread(rows: readonly Row[], range: string): void {
+/** A name merged over several rows or columns holds for each of them. An amount must appear only once. */
+function spread(rows: readonly SheetRow[], range: string): void {
   const [from, to] = range.split(":").map(placeOf);
   if (!from || !to) return;
   const top = rows.find((row) => row.number === from.row);
   const text = top?.cells[from.column];
-  if (!text || isFigure(text) || (from.column === 0 && top.cells.length === 1 && to.column > 0)) return;
-  for (const { number, cells } of rows) {
-    if (number < from.row || number > to.row) continue;
-    for (let column = from.column; column <= to.column; column++) cells[column] = text;
+  if (!text) return;
+  for (const row of isFigure(text) ? [top] : rows) {
+    if (row.number < from.row || row.number > to.row) continue;
+    row.cells[from.column] = text;
+    (row.spans ??= []).push({ column: from.column, columns: to.column - from.column + 1 });
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Cell, Line } from "./pdf-layout.ts";
-import { isFigure, isNoValue, looksLikeHeader, rowText } from "../tables/table.ts";
+import { isFigure, isNoValue, looksLikeHeader } from "../tables/cells.ts";
 
 // Distances between baselines, as multiples of the font's size.
 const MAX_ROW_GAP = 3.5;
@@ -32,7 +32,7 @@ export function withColumnNames(lines: readonly Line[]): Line[] {
     for (const row of table.rows) {
       const names = namesFor(row.cells, columns);
       const values = row.cells.map(({ text }) => text);
-      if (names) named.set(row, rowText(values, names));
+      if (names) named.set(row, values.map((value, at) => (names[at] ? `${names[at]}: ${value}` : value)).join("; "));
     }
   }
   return lines.map((line) => ({ ...line, text: named.get(line) ?? line.text }));

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { FootnoteError } from "../../../support/errors.ts";
 import { counted } from "../../../support/text.ts";
 import { datelineDay } from "../html/byline.ts";
-import { checkLength, oneLine, type Content, type Part } from "../content.ts";
+import { checkLength, oneLine, type Block, type Content } from "../content.ts";
 import { dayOfField } from "../html/dates.ts";
 import { MAX_PDF_PAGES } from "../limits.ts";
 import { headlineOf, linesOf, paragraphsOf } from "./pdf-layout.ts";
@@ -52,7 +52,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
       throw new FootnoteError("invalid", message);
     }
     const info = Info.parse((await pdf.getMetadata()).info);
-    const parts: Part[] = [];
+    const parts: Block[] = [];
     let headline: string | undefined;
     let chars = 0;
     for (let number = 1; number <= pdf.numPages; number++) {
@@ -70,7 +70,7 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
       throw new FootnoteError("unusable", "a scanned PDF, or one whose text cannot be extracted: run OCR on it first");
     }
     return {
-      parts,
+      blocks: parts,
       unread: wordless.length > 0 ? `no text on ${listPages(wordless)}; run OCR on any that is a scan` : undefined,
       title: info.Title.trim() && !NO_TITLE.test(info.Title) ? info.Title : headline,
       // The file may have been made long after the day that its first page gives.
@@ -92,7 +92,7 @@ function filledFields(annotations: readonly unknown[]): string[] {
  * The numbers of the pages that hold nothing, or only a page number or a stamp that recurs, such as "Scanned with …".
  * A blank page is among them: to tell it from a scan, every picture would have to be decoded.
  */
-function wordlessPages(pages: readonly Part[]): number[] {
+function wordlessPages(pages: readonly Block[]): number[] {
   const words = pages.map(({ text }) => (text.trim().length > MAX_STAMP_CHARS ? null : text.replace(/\P{L}/gu, "")));
   return words.flatMap((each, index) =>
     each === "" || (each !== null && words.indexOf(each) !== words.lastIndexOf(each)) ? index + 1 : [],

@@ -1,48 +1,104 @@
-import { checkLength, oneLine } from "../content.ts";
+import { oneLine } from "../content.ts";
 
-/** "Region: North; Revenue: 1,200", which still means something in a passage that holds no other row. */
-export function rowText(cells: readonly string[], columns: readonly string[]): string {
-  const fields = cells.flatMap((cell, index) => {
-    const column = columns[index];
-    if (!cell) return [];
-    return column && (column !== cell || isFigure(cell)) ? `${column.replace(/:$/, "")}: ${cell}` : cell;
+/** A table as the reader of any format finds it. `nameCells` turns it into text. */
+export interface Table {
+  /** The caption. Rows of one cell above the headings count as the title too. */
+  title?: string;
+  /** Text outside the table that may give its scale, such as "(in millions)" on the line above. */
+  units?: string;
+  rows: Row[];
+  /**
+   * What to make of rows that are not marked as headings. By default a row names the columns only when it has words
+   * above figures. `likely` suits formats whose tables nearly always start with names; `marked` infers nothing.
+   */
+  headings?: "likely" | "marked";
+}
+
+export interface Row {
+  /** The text of each column, empty where there is none. A cell that spans stands at its top left. */
+  cells: string[];
+  spans?: Span[];
+  /** The format marks it as a heading, by a tag or by its type. Alone in its row, a heading starts a section. */
+  heading?: boolean;
+  /** An empty row or a wide space stands above it. */
+  afterGap?: boolean;
+  /** Its cells may stand in other columns than these. It gets no names, and says so. */
+  doubt?: boolean;
+  locator?: string | null;
+}
+
+/** The cell at `column` covers this many columns and rows. */
+export interface Span {
+  column: number;
+  columns: number;
+  rows?: number;
+}
+
+/** A cell as HTML lists it: the places that other cells cover are left out. */
+export interface ListedCell {
+  text: string;
+  columns: number;
+  rows: number;
+}
+
+/** Wider than any real table, even a filing's with three columns for each figure. A hostile span must not fill memory. */
+const MAX_SPANNED_COLUMNS = 200;
+
+export function placeCells(listed: readonly (readonly ListedCell[])[]): Row[] {
+  /** For each column, the first row in which it is free. */
+  const freeFrom: number[] = [];
+  return listed.map((list, top) => {
+    const cells: string[] = [];
+    const spans: Span[] = [];
+    for (const { text, rows, columns: wanted } of list) {
+      while ((freeFrom[cells.length] ?? 0) > top) cells.push("");
+      const column = cells.length;
+      const columns = Math.max(1, Math.min(wanted, MAX_SPANNED_COLUMNS - column));
+      if (columns > 1 || rows > 1) spans.push({ column, columns, rows });
+      for (let step = 0; step < columns; step++) freeFrom[cells.push(step === 0 ? text : "") - 1] = top + rows;
+    }
+    return { cells, spans };
   });
-  return fields.join("; ");
 }
 
-/** Column names from stacked header rows: "2025" above "Q1" gives "2025 Q1". */
-export function columnNames(headers: readonly (readonly string[])[]): string[] {
-  const width = headers.reduce((widest, row) => Math.max(widest, row.length), 0);
-  return Array.from({ length: width }, (_, index) => oneLine([...new Set(headers.map((row) => row[index]))].join(" ")));
+/** The rows that hold anything, each cell on one line, and a cell that spans rows repeated in each of them. */
+export function filledRows(rows: readonly Row[]): Row[] {
+  let running: (Span & { text: string; until: number })[] = [];
+  return rows.flatMap((row, index) => {
+    const cells = Array.from(row.cells, (cell: string | undefined) => (cell ? oneLine(cell) : ""));
+    const isEmpty = !cells.some(Boolean);
+    running = running.filter(({ until }) => until > index);
+    for (const { column, text } of running) {
+      while (cells.length <= column) cells.push("");
+      cells[column] ||= text;
+    }
+    const spans = [...running, ...(row.spans ?? [])].filter(({ column, columns }) => columns > 1 && cells[column]);
+    for (const span of row.spans ?? []) {
+      const text = cells[span.column];
+      if (text && span.rows && span.rows > 1) running.push({ ...span, text, until: index + span.rows });
+    }
+    return isEmpty ? [] : { ...row, cells, spans };
+  });
 }
 
-/** One line for each row under the headers. */
-export function tableText(headers: readonly (readonly string[])[], rows: readonly (readonly string[])[]): string {
-  const columns = columnNames(headers);
-  if (rows.length === 0) return rowText(columns, []);
-  let text = "";
-  for (const row of rows) {
-    const line = rowText(row, columns);
-    if (line) text += `${line}\n`;
-    checkLength(text.length);
+/** How many columns the cell at `column` covers. */
+export function widthAt(row: Row, column: number): number {
+  return row.spans?.find((span) => span.column === column)?.columns ?? 1;
+}
+
+/** The row's text for each column, with a wide cell in every column that it covers. */
+export function spread(row: Row): string[] {
+  const cells = [...row.cells];
+  for (const { column, columns } of row.spans ?? []) {
+    for (let step = 1; step < columns; step++) cells[column + step] ||= row.cells[column] ?? "";
   }
-  return text.trimEnd();
+  return cells;
 }
 
-/** An amount, a share or a date, as opposed to a name. A year could be either, and counts as a name. */
-export function isFigure(cell: string): boolean {
-  return /\d/.test(cell) && /^([A-Z]{3} )?\P{L}+([A-Z]{3})?$/u.test(cell) && !/^(19|20)\d\d$/.test(cell);
+export function filled(row: Row): string[] {
+  return row.cells.filter(Boolean);
 }
 
-/** What stands in a cell in place of a value. */
-export function isNoValue(cell: string): boolean {
-  return /^(n\/?a|null|none|nan|tb[cd]|unknown|#.*|\W+)$/i.test(cell);
-}
-
-/** A header holds names, or a series of dates or ranges, or numbers its months or weeks from 1. */
-export function looksLikeHeader(cells: readonly string[]): boolean {
-  const figures = cells.filter(isFigure);
-  const isPeriod = (cell: string): boolean => /^\d+([-–/]\d+){1,2}$|^\d\d?\.\d\d?\.\d{4}$/.test(cell);
-  const countsUp = figures.length > 3 && figures.every((cell, index) => Number(cell) === index + 1);
-  return figures.length === 0 || countsUp || (figures.length > 1 && figures.every(isPeriod));
+export function firstColumn(row: Row): number {
+  return row.cells.findIndex(Boolean);
 }

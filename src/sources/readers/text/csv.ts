@@ -1,7 +1,7 @@
 import { parse, type Options } from "csv-parse/sync";
 import { FootnoteError } from "../../../support/errors.ts";
 import { checkLength, type Content } from "../content.ts";
-import { sheetParts } from "../tables/sheet.ts";
+import { sheetBlocks } from "../tables/sheet.ts";
 
 /** The comma is last because it also occurs inside values, as in 1,5: any other separator that fits as well wins. */
 const SEPARATORS = ["\t", ";", "|", ","];
@@ -20,7 +20,7 @@ export function readCsv(source: string): Content {
   const text = source.slice(hint?.[0].length);
   const records = parseRecords(text, hint?.[1] ?? separatorOf(text));
   return {
-    parts: sheetParts(
+    blocks: sheetBlocks(
       null,
       records.map((cells, index) => ({ number: index + 1, cells })),
     ),

@@ -4,11 +4,11 @@ import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { datelineDay } from "../html/byline.ts";
-import { checkbox, oneLine, sections, type Block, type Content, type Link } from "../content.ts";
+import { checkbox, oneLine, openingOf, underHeadings, type Block, type Content, type Link } from "../content.ts";
 import { dayOfField } from "../html/dates.ts";
 import { blocksOf } from "../html/dom.ts";
 import { parsePage } from "../html/page.ts";
-import { tableText } from "../tables/table.ts";
+import { nameCells } from "../tables/name-cells.ts";
 
 // With a single tilde as strikethrough, "~5 to ~10" would lose the signs that make its figures approximate.
 const markdown = unified()
@@ -24,18 +24,17 @@ const DEFINITION = /^\[([^^\]\n][^\]\n]*)\]: +\S+/gm;
 
 export function readMarkdown(source: string): Content {
   const tree = parseInPieces(source.replace(/^\s*\n/, ""));
-  const blocks = blocksIn(tree);
+  const blocks = underHeadings(blocksIn(tree));
   const field = frontMatter(tree);
   const nodes = descendants(tree);
   const heading = nodes.find((node) => node.type === "heading" && node.depth === 1);
-  const parts = sections(blocks);
   return {
     title: field("title") ?? (heading && blocksIn(heading)[0]?.text),
     published:
       dayOfField(field("published|pub_?date|publish_?date") ?? field("date")) ??
       dayOfField(field("date")) ??
-      datelineDay(parts[0]?.text ?? ""),
-    parts,
+      datelineDay(openingOf(blocks)),
+    blocks,
     links: linksIn(nodes),
   };
 }
@@ -59,7 +58,7 @@ function blocksIn(node: Nodes): Block[] {
   switch (node.type) {
     case "heading":
     case "paragraph":
-      return linesOf(node).map((text) => ({ text, heading: node.type === "heading" }));
+      return linesOf(node).map((text) => ({ text, heading: node.type === "heading" ? node.depth : undefined }));
     case "listItem": {
       const [first, ...rest] = node.children.flatMap(blocksIn);
       const box = typeof node.checked === "boolean" ? `${checkbox(node.checked)} ` : "";
@@ -70,8 +69,11 @@ function blocksIn(node: Nodes): Block[] {
     case "html":
       return blocksOf(parsePage(node.value).document.body);
     case "table": {
-      const rows = node.children.map((row) => row.children.map((cell) => linesOf(cell).join(" ")));
-      return [{ text: tableText(rows.slice(0, 1), rows.slice(1)) }];
+      const rows = node.children.map((row, index) => ({
+        cells: row.children.map((cell) => linesOf(cell).join(" ")),
+        heading: index === 0,
+      }));
+      return nameCells({ rows }).blocks;
     }
     default:
       return "children" in node ? node.children.flatMap(blocksIn) : [];

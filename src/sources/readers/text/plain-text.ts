@@ -20,7 +20,7 @@ export function isTabbedTable(source: string): boolean {
 export function readPlainText(source: string): Content {
   const paragraphs = source.replace(/\r\n?|[\f\u0085\u2028]/g, "\n").split(/\n\s*\n/);
   const text = paragraphs.map(unwrap).join("\n");
-  return { published: datelineDay(text), parts: [{ text, locator: null }] };
+  return { published: datelineDay(text), blocks: [{ text }] };
 }
 
 /** A line goes on in the next when that one's first word would not have fitted on it. */

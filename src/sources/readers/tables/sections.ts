@@ -1,0 +1,69 @@
+import { isFigure } from "./cells.ts";
+import { filled, firstColumn, type Row } from "./table.ts";
+
+const TOTAL = /^(grand |sub-?)?totals?\b|^(summe|gesamt|insgesamt)|^(合計|合计|总计|итого|всего|tổng)/i;
+/** A longer line is a note. */
+const MAX_SECTION_CHARS = 100;
+
+/**
+ * The section that each row of a body stands in: "Sweden", alone in its row, holds for the rows under it. A record whose
+ * other cells are empty looks the same, so something must show that the table has sections.
+ */
+export function sectionsOf(body: readonly Row[], running: string | undefined): (string | undefined)[] {
+  const names = body.map((row) => {
+    const [name = "", ...rest] = filled(row);
+    return rest.length > 0 || isFigure(name) || name.length > MAX_SECTION_CHARS || name.endsWith(".") ? "" : name;
+  });
+  if (!running && !names.some(Boolean)) return [];
+  const counts = new Map<string, number>();
+  for (const row of body) counts.set(labelOf(row), (counts.get(labelOf(row)) ?? 0) + 1);
+  const recurs = (row: Row): boolean => (counts.get(labelOf(row)) ?? 0) > 1;
+  const hasSections = Boolean(running) || (Boolean(names[0]) && names.filter(Boolean).length > 1);
+
+  let section = running;
+  return body.map((row, index) => {
+    const [name, next] = [names[index], body[index + 1]];
+    if (name) {
+      const isMarked = row.heading || name.endsWith(":") || Boolean(row.spans?.length);
+      const leads = next && (firstColumn(next) > firstColumn(row) || (recurs(next) && isFirstOfItsKind(body, index)));
+      const isValue = next && firstColumn(row) > firstColumn(next) && !row.spans?.length;
+      if (!isValue) section = isMarked || hasSections || leads ? name.replace(/:$/, "") : undefined;
+      return undefined;
+    }
+    if (row.afterGap && !names[index - 1]) section = undefined;
+    if (!TOTAL.test(labelOf(row))) return section;
+    // A total ends its section. It may be the whole table's, unless other sections have one too.
+    const own = recurs(row) ? section : undefined;
+    section = undefined;
+    return own;
+  });
+}
+
+/** Whether the rows start over after this one, with the label that the table began with. */
+function isFirstOfItsKind(body: readonly Row[], index: number): boolean {
+  const [first, next] = [body[0], body[index + 1]];
+  return index > 0 && first !== undefined && next !== undefined && labelOf(first) === labelOf(next);
+}
+
+function labelOf(row: Row): string {
+  return row.cells.find(Boolean) ?? "";
+}
+
+/** Joins a label that wraps: its first line stands alone, and the next goes on in lower case beside the figures. */
+export function unwrapLabels(body: readonly Row[]): Row[] {
+  const rows: Row[] = [];
+  for (const row of body) {
+    const [above, column] = [rows.at(-1), firstColumn(row)];
+    const start = above?.cells[column] ?? "";
+    const wraps =
+      above &&
+      !above.heading &&
+      !row.afterGap &&
+      /^\p{Ll}/u.test(labelOf(row)) &&
+      /^\p{Lu}.* .*[\p{L},]$/u.test(start) &&
+      filled(above).length === 1;
+    if (wraps) rows[rows.length - 1] = { ...row, cells: row.cells.with(column, `${start} ${labelOf(row)}`) };
+    else rows.push(row);
+  }
+  return rows;
+}
