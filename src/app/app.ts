@@ -12,6 +12,7 @@ import { openWorkflowStore } from "../store/workflow-backend.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { createLogger, redactor, type Logger } from "../support/log.ts";
 import { createAckPriority, type AckPriority } from "../support/ack-priority.ts";
+import { briefSecretsOf } from "./brief-secrets.ts";
 import { crmConfigOf, storeConfigOf } from "./configs.ts";
 import { openServices, type OpenServices } from "./services.ts";
 import { secretsOf, type Settings } from "./settings.ts";
@@ -50,8 +51,8 @@ export async function openApp(
   settings: Settings,
   { lane = BOT_LANE, pdf = true, parser }: AppOptions = {},
 ): Promise<App> {
-  const redact = redactor(secretsOf(settings));
-  const log = createLogger(settings.LOG_LEVEL, redact);
+  const redact = redactor(briefSecretsOf(settings));
+  const log = createLogger(settings.LOG_LEVEL, redactor(secretsOf(settings)));
   const store = storeConfigOf(settings);
   const db = await openDatabase(store);
   let services: OpenServices;

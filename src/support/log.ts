@@ -4,12 +4,14 @@ export type { Logger };
 
 export type Redact = (text: string) => string;
 
-/** Local model servers take any key, and people give words such as "ollama" or "anything", which a brief may also use. */
-const PLACEHOLDER = /^(.{0,7}|anything|something|whatever|required|placeholder)$/is;
+/** A shorter value is no real secret, and striking it would garble ordinary words. */
+const SHORTEST_SECRET = 8;
 
 /** Hides secrets by value, so it also catches a key that a service echoes in its error message. */
 export function redactor(secrets: readonly string[]): Redact {
-  const worthHiding = secrets.filter((secret) => !PLACEHOLDER.test(secret)).toSorted((a, b) => b.length - a.length);
+  const worthHiding = secrets
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .toSorted((a, b) => b.length - a.length);
   return (text) => worthHiding.reduce((safe, secret) => safe.replaceAll(secret, "[secret]"), text);
 }
 

@@ -52,8 +52,3 @@ test("a folder may start at the home folder", () => {
     FOOTNOTE_DATA_DIR: join(homedir(), ".footnote"),
   });
 });
-
-test("a placeholder key is not struck from a brief", () => {
-  const redact = redactor(secretsOf(parseSettings({ OPENAI_API_KEY: "anything" })));
-  expect(redact("It does not cover anything wet.")).toBe("It does not cover anything wet.");
-});
