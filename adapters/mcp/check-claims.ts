@@ -4,7 +4,7 @@ import { checkAgainstSources, ClaimToCheck } from "../../src/research/write/chec
 import type { Services } from "../../src/runs/load-inputs.ts";
 import type { ToolCall } from "./call.ts";
 
-/** Each claim may cost a model call, and no run's budget covers these. */
+/** Each claim may cost model calls, and the daily limits do not cover these. */
 const MAX_CLAIMS = 50;
 
 export const CheckInput = z.strictObject({

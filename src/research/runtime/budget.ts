@@ -1,3 +1,4 @@
+import type { FootnoteError } from "../../support/errors.ts";
 import { formatCost } from "../../support/text.ts";
 import { usageOf, type RunEvent } from "../schema/events.ts";
 
@@ -23,13 +24,16 @@ const TIME_FOR_GATHERING = 0.65;
 
 /** A run's limits. What was spent is read from the log, so it is right after a restart too. */
 export class Budget {
+  /** A failure that ends the run. Its other branches must not pay for anything while they unwind. */
+  closedBy: FootnoteError | null = null;
   private readonly limits: Limits;
   private readonly events: readonly RunEvent[];
   private readonly reserve: Charge;
   /** With the end of each hold that is sure to come. */
   private readonly inFlight = new Map<Charge, Promise<void> | null>();
   /** Time in the queue, waiting for the asker or between processes is not the run's doing, and does not count. */
-  private readonly startedAt: number;
+  private startedAt: number;
+  private waitedUntil = 0;
   private pagesOpened: number;
 
   constructor(limits: Limits, events: readonly RunEvent[], costOfWriting: Charge) {
@@ -85,6 +89,13 @@ export class Budget {
       left.tokens -= charge.tokens;
     }
     return { usd: Math.max(0, left.usd), tokens: Math.max(0, left.tokens) };
+  }
+
+  /** Gives back the time from `since` until now, in which a call waited behind another run's. Overlaps count once. */
+  waited(since: number): void {
+    const now = Date.now();
+    this.startedAt += now - Math.max(since, this.waitedUntil);
+    this.waitedUntil = now;
   }
 
   msLeft(phase: Phase): number {

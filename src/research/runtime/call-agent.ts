@@ -10,7 +10,9 @@ import {
 import { FootnoteError } from "../../support/errors.ts";
 import type { Phase } from "./budget.ts";
 import type { RunContext } from "./context.ts";
-import { paidStep } from "./paid-step.ts";
+import { paidStep, type PaidContext } from "./paid-step.ts";
+
+export type AgentContext = PaidContext & Pick<RunContext, "runId" | "models" | "settings">;
 
 /** Builds a prompt. `room` is 1 at first, and less once the full prompt has overflowed the model's context window. */
 export type PromptBuilder = (room: number) => string;
@@ -22,7 +24,7 @@ const REMINDER = "\n\nYour last reply could not be read. Reply with the JSON obj
 
 /** Asks an agent, with one more try for each way in which its reply can be unusable. Rejects with a `FootnoteError`. */
 export async function askAgent<T>(
-  run: RunContext,
+  run: AgentContext,
   name: string,
   phase: Phase,
   agent: Answerer<T>,
@@ -45,12 +47,12 @@ export async function askAgent<T>(
 }
 
 /** Lets an agent work through its tools. Each of its turns is a paid call. */
-export function runToolAgent(run: RunContext, name: string, agent: Actor, input: string): Promise<void> {
+export function runToolAgent(run: AgentContext, name: string, agent: Actor, input: string): Promise<void> {
   const { models, call } = metered(run, name, "gathering", agent);
   return models.act(agent, input, call);
 }
 
-function metered(run: RunContext, name: string, phase: Phase, agent: AgentSpec): { models: Models; call: Call } {
+function metered(run: AgentContext, name: string, phase: Phase, agent: AgentSpec): { models: Models; call: Call } {
   const { models, settings, runId } = run;
   if (!models || !settings.models)
     throw new FootnoteError("invalid", "This needs a model: set OPENAI_API_KEY or OPENAI_BASE_URL.");
@@ -80,6 +82,10 @@ function metered(run: RunContext, name: string, phase: Phase, agent: AgentSpec):
         ...call,
         error: reply?.flaw ? new UnusableOutput(reply.flaw).message : call.error,
       }),
+    }).catch((error: unknown) => {
+      if (error instanceof FootnoteError && ["key_rejected", "invalid"].includes(error.code))
+        run.budget.closedBy = error;
+      throw error;
     });
   };
   return { models, call: { runId, model, meter } };

@@ -4,6 +4,8 @@ import type { Charge, Phase } from "./budget.ts";
 import type { RunEvent } from "../schema/events.ts";
 import type { RunContext } from "./context.ts";
 
+export type PaidContext = Pick<RunContext, "steps" | "budget" | "down">;
+
 export interface Outcome<T> {
   value: T | null;
   failure: { code: ErrorCode; message: string } | null;
@@ -23,7 +25,7 @@ export interface PaidCall<T> {
   event(value: T | null, call: { startedAt: number; ms: number; error: string | null }): RunEvent;
 }
 
-export const BACKOFF_MS = [300, 1000, 3000];
+const BACKOFF_MS = [300, 1000, 3000];
 /** A service that asks for a longer pause than this is treated as down. */
 const LONGEST_PAUSE_MS = 30_000;
 
@@ -32,7 +34,7 @@ const LONGEST_PAUSE_MS = 30_000;
  * has finished it is never made again; if its outcome is lost, it is repeated once and the log says so.
  * Rejects with a `FootnoteError`, whose code is `refused` at a limit.
  */
-export async function paidStep<T>(run: RunContext, call: PaidCall<T>): Promise<T> {
+export async function paidStep<T>(run: PaidContext, call: PaidCall<T>): Promise<T> {
   const { steps, budget } = run;
   let release: (() => void) | undefined;
   try {
@@ -71,13 +73,19 @@ export async function captureFailure<T>(work: () => Promise<T>): Promise<Outcome
 
 /** Runs `work` with a signal that aborts on a stop and at the phase's time limit, which is a `refused` failure. */
 export async function withDeadline<T>(
-  { steps, budget }: RunContext,
+  { steps, budget }: PaidContext,
   phase: Phase,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const ending = new AbortController();
   const abort = (): void => ending.abort();
-  const timer = setTimeout(abort, Math.min(budget.msLeft(phase), 2 ** 31 - 1));
+  // The run's clock stops while a call waits for its turn, so the deadline may have moved when the timer fires.
+  const arm = (): NodeJS.Timeout =>
+    setTimeout(
+      () => (budget.msLeft(phase) > 0 ? (timer = arm()) : abort()),
+      Math.min(budget.msLeft(phase), 2 ** 31 - 1),
+    );
+  let timer = arm();
   steps.signal.addEventListener("abort", abort);
   try {
     steps.signal.throwIfAborted();
@@ -109,13 +117,14 @@ export async function withFallback<T, F>(
   }
 }
 
-function obstacleTo<T>({ down, budget }: RunContext, { service, phase, charge }: PaidCall<T>): FootnoteError | null {
+function obstacleTo<T>({ down, budget }: PaidContext, { service, phase, charge }: PaidCall<T>): FootnoteError | null {
+  if (budget.closedBy) return budget.closedBy;
   const [outage, refusal] = [down.get(service), budget.refusal(phase, charge)];
   if (outage) return new FootnoteError("unavailable", outage);
   return refusal ? new FootnoteError("refused", refusal) : null;
 }
 
-async function sendWithRetries<T>({ steps }: RunContext, call: PaidCall<T>, signal: AbortSignal): Promise<T> {
+async function sendWithRetries<T>({ steps }: PaidContext, call: PaidCall<T>, signal: AbortSignal): Promise<T> {
   let lost = new FootnoteError("reply_lost", "The call was interrupted twice, and is not paid for a third time.");
   const backoffs = [...BACKOFF_MS];
   for (;;) {

@@ -1,0 +1,30 @@
+import { randomUUID } from "node:crypto";
+import type { Models } from "../../models/types.ts";
+import type { RunEvent } from "../schema/events.ts";
+import { Budget } from "./budget.ts";
+import type { AgentContext } from "./call-agent.ts";
+import type { RunSettings } from "./context.ts";
+import type { Steps } from "./steps.ts";
+
+/** What asking an agent takes outside a run: a run's limits and retries, with nothing stored. */
+export function standaloneContext(models: Models, settings: RunSettings, signal: AbortSignal): AgentContext {
+  const events: RunEvent[] = [];
+  const attempts = new Map<string, number>();
+  const count = (call: string, change: number): number => {
+    const total = (attempts.get(call) ?? 0) + change;
+    attempts.set(call, total);
+    return total;
+  };
+  const steps: Steps = {
+    signal,
+    events,
+    stopped: () => signal.aborted,
+    step: (_, work) => work(),
+    emit: async (_, event) => void events.push(event),
+    beginAttempt: async (call) => count(call, 1),
+    retractAttempt: async (call) => void count(call, -1),
+    prompt: async () => null,
+  };
+  const budget = new Budget(settings.limits, events, { usd: 0, tokens: 0 });
+  return { runId: randomUUID(), models, settings, steps, budget, down: new Map() };
+}
