@@ -5,10 +5,10 @@ import {
   type ModelRequest,
   type ModelResponse,
 } from "@openai/agents";
-import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from "openai";
+import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
 import { z } from "zod";
-import { FootnoteError, messageOf, neverConnected, retryAfterMs } from "../support/errors.ts";
-import { clip } from "../support/text.ts";
+import { FootnoteError, neverConnected } from "../support/errors.ts";
+import { explainApiError, isFinal, type OpenAiService } from "./api-errors.ts";
 import { estimateTokens, priceOf } from "./prices.ts";
 import type { Completion, ModelServer } from "./types.ts";
 
@@ -97,7 +97,13 @@ export function createTransport(server: ModelServer): (model: string, request: M
       }
       if (isOverflow(error))
         return { items: [], text: "", flaw: "overflow", inputTokens: 0, outputTokens: 0, costUsd: 0 };
-      throw explain(error, model, client.baseURL);
+      throw explain(error, {
+        label: `The model server at ${new URL(client.baseURL).host}`,
+        urlSetting: "OPENAI_BASE_URL",
+        keySetting: "OPENAI_API_KEY",
+        apiKey: server.apiKey,
+        model,
+      });
     }
   };
 }
@@ -120,51 +126,22 @@ function textOf(item: AgentOutputItem): string {
 
 function isOverflow(error: unknown): boolean {
   return (
-    error instanceof APIError && (error.status === 413 || OVERFLOW.test(`${error.code} ${error.type} ${error.message}`))
+    error instanceof APIError &&
+    error.status !== 429 &&
+    (error.status === 413 || OVERFLOW.test(`${error.code} ${error.type} ${error.message}`))
   );
 }
 
 function mayBeUnsupportedOption(error: unknown): boolean {
-  if (!(error instanceof APIError) || isOverflow(error)) return false;
+  if (!(error instanceof APIError) || isOverflow(error) || isFinal(error)) return false;
   return (
     [400, 422, 501].includes(Number(error.status)) ||
     (error.status === 500 && /schema|grammar|response_format/i.test(error.message))
   );
 }
 
-function explain(error: unknown, model: string, baseUrl: string): FootnoteError {
-  const fail = (code: FootnoteError["code"], message: string, waitMs?: number): FootnoteError =>
-    new FootnoteError(code, `The model server at ${new URL(baseUrl).host} ${message}`, {
-      cause: error,
-      retryAfterMs: waitMs,
-    });
-
-  if (neverConnected(error))
-    return fail("unavailable", "cannot be reached: check OPENAI_BASE_URL and that it is running.");
-  if (error instanceof APIConnectionTimeoutError)
-    return fail("reply_lost", "did not answer in time: raise FOOTNOTE_MODEL_TIMEOUT_SECONDS.");
-  if (error instanceof APIConnectionError || !(error instanceof APIError)) {
-    return fail(
-      "reply_lost",
-      `gave no readable reply (${clip(messageOf(error), 80)}): check OPENAI_BASE_URL, or try again later.`,
-    );
-  }
-  const status = Number(error.status);
-  // Gemini answers a bad key with 400.
-  if (status === 401 || status === 403 || (status === 400 && /api.key/i.test(error.message))) {
-    return fail("key_rejected", `rejected the key (${status}): check OPENAI_API_KEY.`);
-  }
-  if (status === 402 || error.code === "insufficient_quota")
-    return fail("key_rejected", "has no credit left for OPENAI_API_KEY: add some, or use another key.");
-  if (status === 404)
-    return fail("invalid", `does not offer "${model}" (404): check OPENAI_MODEL and OPENAI_BASE_URL.`);
-  if (status === 429 || status === 408 || status >= 500) {
-    const headers = error.headers as Headers | undefined;
-    return fail(
-      "unavailable",
-      `is failing or busy (${status}): try again later.`,
-      retryAfterMs(headers?.get("retry-after")),
-    );
-  }
-  return fail("unusable", `refused the request (${clip(error.message, 160)}): check OPENAI_MODEL.`);
+function explain(error: unknown, service: OpenAiService): FootnoteError {
+  if (!(error instanceof APIConnectionTimeoutError) || neverConnected(error)) return explainApiError(service, error);
+  const message = `${service.label} did not answer in time: raise FOOTNOTE_MODEL_TIMEOUT_SECONDS.`;
+  return new FootnoteError("reply_lost", message);
 }

@@ -1,8 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { FootnoteError } from "../support/errors.ts";
-import { rootCause } from "./http.ts";
+import { FootnoteError, rootCause } from "../support/errors.ts";
 import { unsupported } from "./readers/format.ts";
 import { isReadableName } from "./readers/limits.ts";
 

@@ -1,9 +1,9 @@
 import { lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import { Agent, buildConnector, fetch, type Response } from "undici";
-import { FootnoteError, retryAfterMs } from "../support/errors.ts";
+import { FootnoteError, retryAfterMs, rootCause } from "../support/errors.ts";
 import { formatDuration } from "../support/text.ts";
-import { readBody, rootCause, tooLarge, USER_AGENT } from "./http.ts";
+import { readBody, tooLarge, USER_AGENT } from "./http.ts";
 import { isAllowedHost } from "./public-address.ts";
 
 /** Enough for a link shortener, a move to https, a language choice and a consent page in a row. */

@@ -1,4 +1,4 @@
-import { FootnoteError, messageOf } from "../support/errors.ts";
+import { FootnoteError } from "../support/errors.ts";
 import { VERSION } from "../support/package.ts";
 import { overLimit } from "./readers/limits.ts";
 
@@ -19,11 +19,4 @@ export async function readBody(body: AsyncIterable<Uint8Array> | null, maxBytes:
 
 export function tooLarge(maxBytes: number): FootnoteError {
   return new FootnoteError("refused", overLimit(maxBytes));
-}
-
-/** Fetch and the SDKs wrap the telling error, such as ECONNREFUSED, in a general one. */
-export function rootCause(error: unknown): string {
-  if (error instanceof Error && error.cause instanceof Error) return rootCause(error.cause);
-  const code = (error as NodeJS.ErrnoException | null)?.code;
-  return typeof code === "string" && !code.startsWith("UND_") ? code : messageOf(error);
 }

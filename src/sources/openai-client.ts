@@ -1,8 +1,7 @@
 import type { OpenAI } from "openai";
 import type { z } from "zod";
 import { lazy } from "../support/async.ts";
-import { retryAfterMs } from "../support/errors.ts";
-import { outOfCredit, rejected, unanswered, unreadable, type Service } from "./service-errors.ts";
+import { unreadable, type Service } from "../support/service-errors.ts";
 
 export type CallOpenAi = <T>(
   schema: z.ZodType<T>,
@@ -12,23 +11,20 @@ export type CallOpenAi = <T>(
 
 /** One request a call, through the plain client: unlike the Agents SDK, it exports no traces. */
 export function openAiCaller(
-  service: Service,
+  service: Service & { model?: string },
   config: { apiKey: string; baseUrl?: string | undefined; timeoutMs: number },
 ): CallOpenAi {
   const load = lazy(async () => {
-    const { OpenAI, APIError } = await import("openai");
+    const [{ OpenAI }, { explainApiError }] = await Promise.all([import("openai"), import("../models/api-errors.ts")]);
     const { apiKey, baseUrl: baseURL = "https://api.openai.com/v1", timeoutMs: timeout } = config;
-    return { client: new OpenAI({ apiKey, baseURL, timeout, maxRetries: 0 }), APIError };
+    return { client: new OpenAI({ apiKey, baseURL, timeout, maxRetries: 0 }), explainApiError };
   });
 
   return async (schema, request, signal) => {
-    const { client, APIError } = await load();
+    const { client, explainApiError } = await load();
     const reply = await request(client).catch((error: unknown) => {
       signal?.throwIfAborted();
-      if (!(error instanceof APIError) || !error.status) throw unanswered(service, error);
-      if (error.code === "insufficient_quota") throw outOfCredit(service);
-      const wait = retryAfterMs(error.headers?.get("retry-after"));
-      throw rejected(service, { status: error.status, detail: error.message.replace(/^\d+ /, ""), retryAfterMs: wait });
+      throw explainApiError({ ...service, apiKey: config.apiKey }, error);
     });
     const parsed = schema.safeParse(reply);
     if (!parsed.success) throw unreadable(service, parsed.error);

@@ -29,6 +29,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Fetch and the SDKs wrap the telling error, such as ECONNREFUSED, in a general one. */
+export function rootCause(error: unknown): string {
+  if (error instanceof Error && error.cause instanceof Error) return rootCause(error.cause);
+  const code = (error as NodeJS.ErrnoException | null)?.code;
+  return typeof code === "string" && !code.startsWith("UND_") ? code : messageOf(error);
+}
+
 /** The wait that a `Retry-After` header asks for, in either of its forms. */
 export function retryAfterMs(header: string | null | undefined): number | undefined {
   if (!header) return undefined;

@@ -102,7 +102,7 @@ async function askGateway(body: object) {
 test("a failure in the body of a 200 is the server's, not a weak model's", async () => {
   await expect(askGateway({ error: { message: "Rate limit exceeded upstream", code: 429 } })).rejects.toMatchObject({
     code: "unavailable",
-    message: expect.stringContaining("busy (429)"),
+    message: expect.stringContaining("limiting requests (429)"),
   });
 });
 
@@ -211,7 +211,7 @@ test("a model that goes away leaves a partial brief of quotes, with the reason",
   const { brief } = await (await testApp(world.env)).ask();
   expect(brief).toMatchObject({ mode: "quotes", status: "partial" });
   expect(brief.claims[0].text).toContain("€412 million");
-  expect(brief.notices.join(" ")).toMatch(/No model wrote.*cannot be reached: check OPENAI_BASE_URL/);
+  expect(brief.notices.join(" ")).toMatch(/No model wrote.*cannot be reached.*OPENAI_BASE_URL/);
 });
 
 test("an analyst whose output stays unusable leaves a partial brief of quotes", async () => {

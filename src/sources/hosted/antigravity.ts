@@ -2,7 +2,7 @@ import type { GoogleGenAI, GoogleGenAIRequestOptions } from "@google/genai";
 import { z } from "zod";
 import { lazy } from "../../support/async.ts";
 import { retryAfterMs, type FootnoteError } from "../../support/errors.ts";
-import { keyRejected, rejected, unanswered, unreadable, type Service } from "../service-errors.ts";
+import { keyRejected, rejected, unanswered, unreadable, type Service } from "../../support/service-errors.ts";
 import { failed, finished, INSTRUCTIONS, RAISE_CAP, TIMEOUT_MS, unlessOver } from "./job.ts";
 import type { HostedAgent, HostedConfig } from "./types.ts";
 

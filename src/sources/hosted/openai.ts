@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { openAiCaller } from "../openai-client.ts";
-import type { Service } from "../service-errors.ts";
+import type { Service } from "../../support/service-errors.ts";
 import { failed, finished, INSTRUCTIONS, RAISE_CAP, TIMEOUT_MS, unlessOver } from "./job.ts";
 import type { HostedAgent, HostedConfig } from "./types.ts";
 

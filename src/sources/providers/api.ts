@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { FootnoteError, retryAfterMs } from "../../support/errors.ts";
 import { readBody, USER_AGENT } from "../http.ts";
-import { keyRejected, rejected, unanswered, unreadable, type Service } from "../service-errors.ts";
+import { keyRejected, rejected, unanswered, unreadable, type Service } from "../../support/service-errors.ts";
 
 /** A search that brings the text of its pages comes to a few megabytes; Olostep's own ceiling is 9 MB. */
 const MAX_REPLY_BYTES = 16 * 2 ** 20;

@@ -3,7 +3,7 @@ import { keywords } from "../../evidence/index-terms.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
 import type { Parser } from "../readers/pool/parser.ts";
-import { keyRejected, outOfCredit, unanswered, type Service } from "../service-errors.ts";
+import { keyRejected, outOfCredit, unanswered, type Service } from "../../support/service-errors.ts";
 import type { SearchProvider } from "../types.ts";
 import { callApi, parseJson, type Api } from "./api.ts";
 import { parseMarkdown, toHits, withDocument } from "./hits.ts";

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { priceOf } from "../../models/prices.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { openAiCaller } from "../openai-client.ts";
-import type { Service } from "../service-errors.ts";
+import type { Service } from "../../support/service-errors.ts";
 import type { SearchOptions, SearchProvider, SearchResult } from "../types.ts";
 import { toHits } from "./hits.ts";
 
@@ -28,7 +28,7 @@ const Reply = z.object({
 
 /** OpenAI's hosted search names pages but brings none of their text. What its model writes is only a lead. */
 export function createOpenAiSearch(config: { apiKey: string; baseUrl?: string; model: string }): SearchProvider {
-  const call = openAiCaller(SERVICE, { ...config, timeoutMs: TIMEOUT_MS });
+  const call = openAiCaller({ ...SERVICE, model: config.model }, { ...config, timeoutMs: TIMEOUT_MS });
 
   async function search(input: string, { signal, limit, sites }: SearchOptions): Promise<SearchResult> {
     const filters = sites.length > 0 ? { allowed_domains: [...sites] } : undefined;

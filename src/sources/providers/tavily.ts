@@ -2,7 +2,7 @@ import { z } from "zod";
 import { keywords } from "../../evidence/index-terms.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import type { Parser } from "../readers/pool/parser.ts";
-import { outOfCredit, rejected, type Service } from "../service-errors.ts";
+import { outOfCredit, rejected, type Service } from "../../support/service-errors.ts";
 import type { SearchProvider } from "../types.ts";
 import { callApi, type Api } from "./api.ts";
 import { toHits, withDocument } from "./hits.ts";

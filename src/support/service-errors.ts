@@ -1,6 +1,5 @@
-import { FootnoteError, neverConnected } from "../support/errors.ts";
-import { clip } from "../support/text.ts";
-import { rootCause } from "./http.ts";
+import { FootnoteError, neverConnected, rootCause } from "./errors.ts";
+import { clip } from "./text.ts";
 
 /** An outside service, with the settings that an error about it should name. */
 export interface Service {
@@ -10,6 +9,8 @@ export interface Service {
   keySetting: string | null;
   /** The call starts a paid job, which a server error or a garbled reply does not rule out. */
   startsJob?: boolean;
+  /** The setting that makes Footnote send it fewer requests at once. */
+  rateSetting?: string;
 }
 
 export interface Rejection {
@@ -20,12 +21,13 @@ export interface Rejection {
 }
 
 export function rejected(service: Service, { status, detail, retryAfterMs }: Rejection): FootnoteError {
-  const { label, keySetting, urlSetting } = service;
+  const { label, keySetting, urlSetting, rateSetting } = service;
   if (keySetting && (status === 401 || status === 403)) return keyRejected(service);
   if (service.startsJob && (status === 408 || status >= 500)) return mayHaveStarted(service, String(status));
-  if (status === 429 || status >= 500) {
+  if (status === 429 || status === 408 || status >= 500) {
     const state = status === 429 ? "is limiting requests" : "is not working";
-    return new FootnoteError("unavailable", `${label} ${state} (${status}): try again later.`, { retryAfterMs });
+    const fix = status === 429 && rateSetting ? `try again later, or lower ${rateSetting}` : "try again later";
+    return new FootnoteError("unavailable", `${label} ${state} (${status}): ${fix}.`, { retryAfterMs });
   }
   const said = detail ? `${status}, ${clip(detail, 160)}` : status;
   return new FootnoteError("unusable", `${label} turned the request down (${said}): check ${urlSetting}.`);
