@@ -86,6 +86,7 @@ export async function startModel(options: ModelOptions = {}) {
     const api = ({ "/v1/chat/completions": "chat", "/v1/responses": "responses" } as const)[request.url as string];
     if (!api) return refuse(404, "Unknown route");
     standIn.requests += 1;
+    if (typeof body.input === "string") body.input = [{ role: "user", content: body.input }];
     const objection = objectionTo(body, options);
     if (objection) return refuse(400, objection);
 
