@@ -1,13 +1,13 @@
+import { UNSEGMENTED_SCRIPTS } from "../support/characters.ts";
 import { clip } from "../support/text.ts";
-import { FRAMING_WORDS, languageOf, STOP_WORDS } from "./language.ts";
+import { isInCapitals, languageOf } from "./language.ts";
 import { sentencesOf } from "./passages.ts";
 import { stem } from "./stem.ts";
+import { FRAMING_WORDS, STOP_WORDS } from "./stop-words.ts";
 
-/** Scripts that put no space between words, and Hangul, which joins particles to them. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`, "u");
+const IS_UNSPACED = new RegExp(`^[${UNSEGMENTED_SCRIPTS}]`, "u");
 const WORD = new RegExp(
-  String.raw`[${UNSPACED}]{1,200}|\d{1,20}(?:[.,]\d{1,20}){1,6}|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}]){1,60}`,
+  String.raw`[${UNSEGMENTED_SCRIPTS}]{1,200}|\d{1,20}(?:[.,]\d{1,20}){1,6}|(?:(?![${UNSEGMENTED_SCRIPTS}])[\p{L}\p{N}\p{M}]){1,60}`,
   "gu",
 );
 
@@ -64,12 +64,13 @@ export function searchTerms(question: string): SearchTerm[] {
   const language = languageOf(question);
   // German capitalises every noun, and some people every word.
   const capitalsMarkNames = language !== "de" && /(^|\s)\p{Ll}/u.test(question);
+  const isAllCapitals = isInCapitals(question);
   const found = new Map<string, SearchTerm>();
   for (const sentence of question.split(/[.?!:]\s|\n/)) {
     for (const [at, word] of wordsOf(sentence).entries()) {
       const lower = word.toLowerCase();
       const isAcronym = /^\p{Lu}{2}/u.test(word);
-      if (STOP_WORDS[language]?.has(lower) && !(capitalsMarkNames && isAcronym)) continue;
+      if (STOP_WORDS[language]?.has(lower) && !(isAcronym && !isAllCapitals)) continue;
       const isName = /\d/.test(word) || (capitalsMarkNames && (isAcronym || (at > 0 && word !== lower)));
       const role = isName ? "name" : FRAMING_WORDS.has(lower) ? "framing" : "plain";
       const characters = Array.from(lower);

@@ -1,76 +1,84 @@
-const list = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
+import { STOP_WORDS } from "./stop-words.ts";
 
-/** Words that carry grammar or ask the question, by language. They also tell which language a question is in. */
-export const STOP_WORDS: Readonly<Record<string, ReadonlySet<string>>> = {
-  en: list(`a about after all also am an and any are as at be because been before being between both but by can could d
-    did didn do does doesn doing don during each else for from had has have having he her here him his how i if in into
-    is isn it its just ll m many me might much must my no nor not of on onto or other our out over re s shall she should
-    so some such t than that the their them then there these they this those to too up upon us ve very was wasn we were
-    what whats when where whether which while who whom whose why will with within would you your`),
-  de: list(`aber als am an auch auf aus bei bis das dass dem den der deren des die diese diesem dieser durch ein eine
-    einem einen einer eines er es für gab gibt haben hat hatte hatten ich ihre im in ist kann können man mit nach nicht
-    noch oder sein seine sich sie sind über um und unter viel viele vom von vor wann war waren warum was welche welchem
-    welchen welcher welches wem wen wer werden wie wir wird wo wodurch wofür womit wurde wurden zu zum zur`),
-  es: list(`a al como cómo con cual cuál cuáles cuando cuándo cuánta cuántas cuánto cuántos de del donde dónde durante el
-    en entre era eran es esta está están este fue fueron ha había han hay la las le lo los más no o para por puede que
-    qué quién quiénes se según ser sobre son su sus tenía tiene tienen un una y`),
-  fr: list(`à a au aux avec c ce ces cette combien comment d dans de des du elle en est et été était il ils l la le les
-    leur ne on ont ou où par pas plus pour pourquoi qu quand que quel quelle quelles quels qui quoi sa se ses son sont
-    sur un une y`),
-  pt: list(`a ao as com como da das de do dos e é em foi foram mais na não nas no nos o onde os ou para por quais qual
-    quando quantas quanto quantos que quem são se seu sobre sua tem um uma`),
-  it: list(`a al alla che chi come con cosa da dei del della delle di dove e è gli ha hanno i il in l la le nel nella non
-    per perché più qual quale quali quando quanti quanto si sono stato su un una`),
-  nl: list(`aan als bij dat de die een en er heeft het hoe hoeveel in is met naar niet of om op te van voor waar waarom
-    wanneer was wat welke werd wie wordt zijn`),
-  pl: list(`co czy dla dlaczego do gdzie i ile jak jaka jaki jakie jest kiedy kto która które który na nie o od oraz po
-    przez są się to w z za że`),
-  tr: list(`bir bu da de hangi için ile kaç kim kimdir mi mı mu nasıl ne neden nedir nelerdir nerede ve veya`),
-  id: list(`adalah apa apakah atau bagaimana berapa dalam dan dari dengan di ini itu kapan ke mana mengapa pada siapa
-    untuk yang`),
-  vi: list(`ai bao bị các cho có của đã đang đâu để được gì khi không là một nào này nhiêu như những ở ra sao sẽ tại thế
-    thì trong và vào về với`),
-  ru: list(`а был была были было быть в во где для до его ее её за зачем и из или их к как какая какие каким каких каков
-    какова каково какого какое какой каком какую кем когда кого который кто ли на не о об он она они от по почему при с
-    сколько со у чего чем что чтобы это является`),
-  uk: list(
-    `був була були було в від де для до є з за і із коли на не про скільки та у хто це чи чому що як яка який які`,
-  ),
-  ar: list(`أن أو أي أين إلى إن التي الذي الذين بعد به بها بين تم ذلك على عن في قبل قد كان كانت كم كيف لا لم لماذا ما
-    ماذا متى مع من هذا هذه هل هو هي و يتم يمكن`),
-  hi: list(`इस उस एक और कब कर करता करते करने कहाँ कहां का कि कितना कितनी कितने किया किस किसके किसने किसे की के कैसे को
-    कौन क्या क्यों गई गए गया जब जाता जाती जाते जो तक था थी थे द्वारा नहीं ने पर भी में यह या लिए वह सा सी से हुआ हुई है हैं
-    होता होती`),
-  zh: list(`的 了 是 在 和 与 及 或 有 被 把 对 从 于 为 以 由 将 会 能 要 都 也 还 中 个 种 些 这 那 其 它 他 她 吗 呢 谁 哪 几 何 什么
-    什麼 为什么 怎么 怎样 如何 多少 多久 哪个 哪些 哪里 哪一 哪种 何时 时候 是否 是什么 一个 可以 他们`),
-  ja: list(`の は が を に で と も へ か な た て し です ます ですか した する いる ある から まで 何 誰 いつ どこ なぜ どの どう どれ
-    いくら について`),
+/** Enough to tell a page's language, even after its menus. */
+const SAMPLE_CHARS = 12_000;
+/** One foreign stop word proves nothing: "Los Angeles", "de facto", "per capita". */
+const VOTES_TO_LEAVE_ENGLISH = 2;
+/** A tie goes to the earlier one. */
+const LATIN_LANGUAGES = ["de", "es", "fr", "pt", "it", "nl", "pl", "tr", "id", "vi"];
+/** English stop words that are as common in other languages, so that alone they do not show a text to be English. */
+const SHARED_WORDS = new Set("a also am an as d do her i in m me no on s so t to".split(" "));
+
+/** Letters that English lacks. One of a language's `own` is worth two votes, and one that it `shares` with others, one. */
+const LETTERS: Readonly<Record<string, { own?: RegExp; shares?: RegExp }>> = {
+  de: { own: /ß/, shares: /[äöü]/ },
+  es: { own: /[¿¡]/, shares: /[áéíóúñ]/ },
+  fr: { shares: /[àâçéèêëîôùûœ]/ },
+  pt: { shares: /[áâãçéêíóôõú]/ },
+  it: { shares: /[àèéìòù]/ },
+  pl: { own: /[ąęłńśźż]/ },
+  tr: { own: /[ğış]/, shares: /[çöü]/ },
+  vi: { own: /[đơư\u1EA0-\u1EF9]/, shares: /[àáâãăèéêìíòóôõùúý]/ },
 };
 
-/** English words that frame a request. A passage can answer it in full without any of them. */
-export const FRAMING_WORDS = list(`according actually anyone anything approximately ask asked basically besides brief
-  briefly call called compare compared comparison considered curious current currently describe described detail details
-  differ difference differences ensure exactly example examples explain find get give given go going got happen happened
-  happens hello help hey hi kind kinds know known latest let like list located look looking made main make makes maybe mean
-  means name named need now occur occurred one overview please quick really referred regarding roughly say says
-  show someone something sort summarise summarize summary sure take tell term thanks thing things think today trying type
-  types understand use used uses using versus vs want wanted way ways wonder wondering work works`);
-
+/** The language of a question, as an ISO 639-1 code. One that shows no sign of any is taken for English. */
 export function languageOf(text: string): string {
-  const script = SCRIPTS.find(([, letters]) => (text.match(letters)?.length ?? 0) * 5 > text.length)?.[0];
-  if (script === "zh" && /[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(text)) return "ja";
-  const words =
-    text
-      .normalize("NFC")
-      .toLowerCase()
-      .match(/[\p{L}\p{M}]+/gu) ?? [];
-  const votesFor = (language: string): number => words.filter((word) => STOP_WORDS[language]?.has(word)).length;
-  if (script === "ru" && votesFor("uk") > votesFor("ru")) return "uk";
-  return script ?? LATIN_LANGUAGES.reduce((best, language) => (votesFor(language) > votesFor(best) ? language : best));
+  return detectLanguage(text) ?? "en";
 }
 
-/** A tie goes to the earlier one. */
-const LATIN_LANGUAGES = ["en", "de", "es", "fr", "pt", "it", "nl", "pl", "tr", "id", "vi"];
+/** A text's language by its script, stop words and letters, or nothing if they do not tell, as in a row of a table. */
+export function detectLanguage(text: string): string | undefined {
+  const sample = text.slice(0, SAMPLE_CHARS).normalize("NFC");
+  const words = votingWords(sample);
+  const stopWordsOf = (language: string): string[] => words.filter((word) => STOP_WORDS[language]?.has(word));
+
+  const script = scriptOf(sample);
+  if (script === "ru" && stopWordsOf("uk").length > stopWordsOf("ru").length) return "uk";
+  if (script) return script;
+
+  const english = stopWordsOf("en");
+  const [best] = LATIN_LANGUAGES.map((language) => {
+    const [found, forLetters] = [stopWordsOf(language), letterVotes(sample, language)];
+    return { language, votes: found.length + forLetters, distinct: new Set(found).size + forLetters };
+  })
+    .filter(({ distinct }) => distinct >= VOTES_TO_LEAVE_ENGLISH)
+    .toSorted((a, b) => b.votes - a.votes);
+  if (best && best.votes > english.length) return best.language;
+  return english.some((word) => !SHARED_WORDS.has(word)) ? "en" : undefined;
+}
+
+/** Whether a whole sentence is typed in capitals. A few words in capitals are more likely abbreviations: "EU AI ACT". */
+export function isInCapitals(text: string): boolean {
+  return !/\p{Ll}/u.test(text) && text.trim().split(/\s+/, 4).length > 3;
+}
+
+/** The words in lower case, without abbreviations ("MIT", "AI") and the capitalised words inside a sentence ("Las Vegas"). */
+function votingWords(text: string): string[] {
+  const plain = isInCapitals(text) ? text.toLowerCase() : text;
+  return plain
+    .split(/[.?!:]\s|\n/)
+    .flatMap((sentence) =>
+      (sentence.match(/[\p{L}\p{M}]+(?:-[\p{L}\p{M}]+)*/gu) ?? [])
+        .filter((word, at) => !(at === 0 ? /^\p{Lu}{2}/u : /^\p{Lu}/u).test(word))
+        .map((word) => word.toLowerCase()),
+    );
+}
+
+/** Names keep their letters in any language ("São Paulo"), so capitalised words count only for German, whose nouns are. */
+function letterVotes(text: string, language: string): number {
+  const { own, shares } = LETTERS[language] ?? {};
+  if (!own?.test(text) && !shares?.test(text)) return 0;
+  const words = language === "de" ? text : text.replace(/\p{Lu}[\p{L}\p{M}]*/gu, "");
+  if (own?.test(words)) return 2;
+  return shares?.test(words) ? 1 : 0;
+}
+
+/** The language of a script other than Latin that has a fifth of the text, or half of its letters. */
+function scriptOf(text: string): string | undefined {
+  const enough = Math.min(text.length / 5, (text.match(/\p{L}/gu)?.length ?? 0) / 2);
+  const script = SCRIPTS.find(([, letters]) => (text.match(letters)?.length ?? 0) > enough)?.[0];
+  return script === "zh" && /[\p{sc=Hiragana}\p{sc=Katakana}]/u.test(text) ? "ja" : script;
+}
 
 const SCRIPTS: readonly (readonly [language: string, letters: RegExp])[] = [
   ["zh", /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu],

@@ -1,5 +1,6 @@
 import { shortName } from "../evidence/document.ts";
 import type { Block, Claim } from "../research/schema/brief.ts";
+import { UNSPACED_SCRIPTS } from "../support/characters.ts";
 import { chartHtml } from "./chart-html.ts";
 import { cellsOf, dateOf, kindLabel, tidyTable, warningOf, type Layout } from "./layout.ts";
 import { directionOf } from "./locale.ts";
@@ -11,7 +12,7 @@ const FIGURE = /^\P{L}{0,4}\d[\d.,\s]*\S{0,4}$/u;
 const PAGE_CHARS = 76;
 const GUTTER_CHARS = 2;
 /** A stretch of text that no line ends within. These scripts break without spaces. */
-const UNBROKEN = /[^\s\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
+const UNBROKEN = new RegExp(String.raw`[^\s${UNSPACED_SCRIPTS}]+`, "gu");
 
 export function blockHtml(block: Block, layout: Layout): Content {
   if (block.type === "chart") return chartHtml(block, layout, (claim) => citationsHtml(claim, layout));

@@ -1,10 +1,11 @@
-import { isContentWord, stem, type Language } from "./text/language.ts";
+import { stem } from "../evidence/stem.ts";
 import { lettersOf, locateWords } from "./text/letters.ts";
 import { textOf, type ParsedText } from "./text/parsed-text.ts";
 import { withoutAccents, type Token } from "./text/tokens.ts";
+import { isContentWord, type Language } from "./text/words.ts";
 
 /** German capitalises every noun, and most scripts have no capitals. */
-const NO_SIGN_OF_NAMES = new Set<Language>(["de", "other", "unknown"]);
+const CAPITALS_MARK_NAMES = new Set<Language>(["en", "es", "fr", "pt", "it", "nl", "pl", "tr", "id", "vi"]);
 
 /** Capitalised, but a title or an everyday abbreviation and nobody's name. */
 const NOT_NAMES = new Set(
@@ -41,9 +42,9 @@ const SHORT_FORM = /\p{Lu}(?:[.o&]?\p{Lu}){1,9}/gu;
 /** The names in a claim that no source has. Names get translated, so only sources in the claim's language can tell. */
 export function nameProblems(claim: ParsedText, sources: readonly ParsedText[]): string[] {
   const foreign = sources.some(
-    ({ isQuestion, language }) => !isQuestion && language !== claim.language && language !== "unknown",
+    ({ isQuestion, language }) => !isQuestion && language !== claim.language && language !== undefined,
   );
-  const names = foreign || NO_SIGN_OF_NAMES.has(claim.language) ? [] : findNames(claim);
+  const names = foreign || !CAPITALS_MARK_NAMES.has(claim.language) ? [] : findNames(claim);
   if (names.length === 0) return [];
 
   const stems = new Set(sources.flatMap(({ tokens }) => tokens.map(stemOf)));
@@ -125,8 +126,9 @@ function isRespelled(word: Token, sources: readonly ParsedText[]): boolean {
   );
 }
 
+/** Cut shorter than other stems, so that "Italy" meets "Italian". */
 function stemOf(token: Token): string {
-  return stem(withoutAccents(token.text));
+  return stem(withoutAccents(token.text)).slice(0, 4);
 }
 
 /** The words' initials, with the small words and without: "DOJ", "FDA". */

@@ -1,8 +1,9 @@
+import { detectLanguage } from "../evidence/language.ts";
 import { clip } from "../support/text.ts";
-import { isContentWord, languageOf } from "./text/language.ts";
 import { lettersOf, locateWords } from "./text/letters.ts";
 import type { ParsedText } from "./text/parsed-text.ts";
 import { tokenize, type TextSpan } from "./text/tokens.ts";
+import { isContentWord, markStopWords } from "./text/words.ts";
 
 export interface Quotation {
   text: string;
@@ -63,7 +64,7 @@ export function quotationProblem(
 
 /** A work's title is a name and not speech. Sources part it from its subtitle, so its words may stand apart. */
 function isCitedTitle({ text }: Quotation, sources: readonly ParsedText[]): boolean {
-  const words = tokenize(text).filter(isContentWord);
+  const words = markStopWords(tokenize(text), text, "en").filter(isContentWord);
   return (
     words.length > 1 &&
     words.every(({ capitalised }) => capitalised) &&
@@ -73,11 +74,11 @@ function isCitedTitle({ text }: Quotation, sources: readonly ParsedText[]): bool
 
 /** A quotation in the brief's language from a source in another cannot be looked up. The checker model judges it. */
 function isTranslated(quotation: Quotation, claim: ParsedText, sources: readonly ParsedText[]): boolean {
-  const own = languageOf(tokenize(quotation.text));
-  const language = own === "unknown" || claim.language === "en" ? claim.language : own;
+  const own = detectLanguage(quotation.text);
+  const language = own === undefined || claim.language === "en" ? claim.language : own;
   const cited = sources.filter((source) => !source.isQuestion);
   if (own === "en" && cited.every((source) => source.language === "en")) return false;
   return (
-    language !== "unknown" && cited.some((source) => source.language !== language && source.language !== "unknown")
+    language !== undefined && cited.some((source) => source.language !== language && source.language !== undefined)
   );
 }

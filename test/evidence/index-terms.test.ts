@@ -62,3 +62,39 @@ test.each([
 ])("guesses %s for %s", (language, question) => {
   expect(languageOf(question)).toBe(language);
 });
+
+test.each([
+  "EU AI Act deadline",
+  "Generative AI market size",
+  "generative ai market size",
+  "Los Angeles wildfire costs",
+  "Las Vegas Los Angeles rail link",
+  "UN climate finance pledges",
+  "MIT endowment returns",
+  "El Niño forecast",
+  "São Paulo GDP per capita",
+  "Leonardo da Vinci e-book sales",
+  "de facto standards, de jure standards",
+  "café résumé tips",
+])("a name, an abbreviation or one borrowed word leaves a question English: %s", (question) => {
+  expect(languageOf(question)).toBe("en");
+});
+
+test.each([
+  ["de", "Kosten der Wärmepumpe"],
+  ["de", "WANN WURDE DIE BRÜCKE GEBAUT?"],
+  ["es", "¿Precio actual?"],
+  ["fr", "prix de l'essence"],
+  ["pl", "cena węgla"],
+  ["vi", "thị trường xe điện"],
+])("two votes, or letters that English lacks, make a short question %s: %s", (language, question) => {
+  expect(languageOf(question)).toBe(language);
+});
+
+test.each([
+  ["MIT endowment returns", "MIT"],
+  ["WHO Budget", "WHO"],
+  ["Was kostet ein Studium am MIT?", "MIT"],
+])("an abbreviation is never a stop word: %s", (question, word) => {
+  expect(searchTerms(question).map((term) => term.word)).toContain(word);
+});

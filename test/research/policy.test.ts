@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { ENGLISH_LABELS } from "../../src/research/schema/labels.ts";
-import { linksIn } from "../../src/research/gather/gather.ts";
 import { plan, sentence, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { PAGES, QUESTION, type World } from "../support/world.ts";
@@ -122,10 +121,6 @@ test("a link in the question is read, and an unreadable file is reported beside 
     expect.arrayContaining(["file:memo.TXT", world.web.urlOf("/eels")]),
   );
   expect(brief.notices).toEqual([expect.stringContaining("scan.pdf was not used")]);
-  expect(linksIn("https://a.example/Mercury_(planet), or (https://b.example/x).")).toEqual([
-    "https://a.example/Mercury_(planet)",
-    "https://b.example/x",
-  ]);
 });
 
 test("a Vietnamese question over English pages gets a Vietnamese brief, headings too", async () => {

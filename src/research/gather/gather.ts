@@ -1,4 +1,5 @@
 import { isWebAddress, type Document } from "../../evidence/document.ts";
+import { linksIn } from "../../evidence/links.ts";
 import { all } from "../../support/async.ts";
 import type { RunContext } from "../runtime/context.ts";
 import { read, readUploads } from "./read.ts";
@@ -36,10 +37,4 @@ export async function gatherFromAsker(run: RunContext, round: number): Promise<D
 /** Adds what parallel branches read to the ledger, in the order of the branches and so the same on every replay. */
 export function keep({ ledger }: RunContext, branches: readonly (readonly Document[])[]): void {
   for (const document of branches.flat()) ledger.add(document);
-}
-
-/** Without the punctuation of the sentence around them; a closing bracket stays if the address opened it. */
-export function linksIn(text: string): string[] {
-  const found = text.match(/https?:\/\/(?:[^\s<>"“”()]|\([^\s<>"()]*\))+/gi) ?? [];
-  return found.map((link) => link.replace(/[.,;:!?'’\]]+$/, "")).filter(isWebAddress);
 }

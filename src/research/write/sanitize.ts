@@ -1,6 +1,8 @@
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
+import { ADDRESS_BODY } from "../../evidence/links.ts";
+import { withoutInvisible } from "../../support/characters.ts";
 
 interface MarkdownNode {
   type: string;
@@ -39,10 +41,8 @@ const MARKS = /[*_~`<[\\&]/;
 const HTML_TAG =
   /^<(?:!--|\/?(?:a|b|br|cite|code|del|div|em|embed|font|h\d|i|iframe|img|li|link|mark|object|ol|p|s|script|small|span|strong|style|sub|sup|svg|u|ul|video)[\s/>])/i;
 
-/** The joiners U+200C and U+200D stay: Persian and the Indic scripts spell with them. */
-const INVISIBLE = /(?![\t\n\r])[\p{Cc}\u00AD\u200B\u202A-\u202E\u2060-\u2069\uFEFF\u{E0000}-\u{E007F}]/gu;
 const EMOJI = /(?:(?![©®™↔])[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\uFE0F\u20E3]\u200D?)+/gu;
-const ADDRESS = /\b(?:[a-z][a-z\d+]{1,15}:\/\/|mailto:|www\.[\w.-]{1,253}\/)[^\s<>]*[^\s<>.,;:!?)"”]/gi;
+const ADDRESS = new RegExp(String.raw`\b(?:[a-z][a-z\d+]{1,15}://|mailto:|www\.[\w.-]{1,253}/)${ADDRESS_BODY}`, "giu");
 
 const IDS = String.raw`P\d{1,5}(?:\s?(?:[,;–-]|and)?\s?P?\d{1,5}\b){0,40}`;
 const LEAD_IN = String.raw`(?:(?:[Ss]ee|[Ss]ources?|[Pp]assages?):? )?`;
@@ -77,7 +77,7 @@ export function inlineCitations(text: string): string[] {
 }
 
 function visible(text: string): string {
-  return text.replace(INVISIBLE, "").replace(EMOJI, "");
+  return withoutInvisible(text.replaceAll("\r", "\n")).replace(EMOJI, "");
 }
 
 function textOf(node: MarkdownNode, source: string): string {

@@ -1,4 +1,5 @@
 import { isWebAddress } from "../../evidence/document.ts";
+import { linksIn } from "../../evidence/links.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
 import type { HostedState } from "./types.ts";
@@ -13,12 +14,9 @@ export const RAISE_CAP = "raise FOOTNOTE_HOSTED_AGENT_MAX_USD and FOOTNOTE_RUN_M
 /** No call waits for the research itself. */
 export const TIMEOUT_MS = 60_000;
 const MAX_LEAD_CHARS = 8000;
-/** An address in prose or Markdown. It may hold brackets in pairs, as in `Mercury_(planet)`. */
-const ADDRESS = /https?:\/\/(?:[^\s<>()[\]"`，。、）]|\([^\s()]*\))+/g;
 
 export function finished(report: string, citedUrls: readonly string[], costUsd: number | null): HostedState {
-  const written = (report.match(ADDRESS) ?? []).map((url) => url.replace(/[.,;:!?*']+$/, ""));
-  const urls = [...new Set([...citedUrls, ...written])].filter(isWebAddress);
+  const urls = [...new Set([...citedUrls, ...linksIn(report)])].filter(isWebAddress);
   return { state: "done", lead: clip(report, MAX_LEAD_CHARS), urls, costUsd };
 }
 

@@ -1,5 +1,6 @@
 /// <reference lib="es2024.string" />
 import type { Document } from "../../evidence/document.ts";
+import { withoutInvisible } from "../../support/characters.ts";
 import { clip } from "../../support/text.ts";
 import { checkLength, type Block, type TableHead } from "./content.ts";
 
@@ -40,16 +41,8 @@ function tidyHead({ title, units, columns }: TableHead): TableHead {
   return { title: title && tidy(title), units: units && tidy(units), columns: columns.map(tidy) };
 }
 
-/**
- * Drops what no reader sees: control characters (PostgreSQL refuses NUL), soft hyphens, zero-width spaces, direction
- * overrides, and the tag characters in which instructions to a model can be spelled invisibly.
- */
 function tidy(text: string): string {
-  return text
-    .toWellFormed()
-    .replace(/(?![\t\n])[\p{Cc}\u00AD\u200B\u2060\uFEFF\u202A-\u202E\u{E0000}-\u{E007F}]/gu, "")
-    .normalize("NFC")
-    .trim();
+  return withoutInvisible(text.toWellFormed()).normalize("NFC").trim();
 }
 
 export function label(text: string | null | undefined, maxChars: number): string {

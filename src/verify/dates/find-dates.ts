@@ -1,3 +1,4 @@
+import { COMMON_LANGUAGES, monthNames } from "../../evidence/months.ts";
 import type { TextSpan, Token } from "../text/tokens.ts";
 
 /** A day, or as much of one as was written. */
@@ -15,23 +16,6 @@ export interface WrittenDate extends TextSpan {
   next: number;
 }
 
-const MONTH_NAMES = [
-  "january jan januar jänner janvier enero janeiro gennaio januari stycznia ocak январь января январе يناير जनवरी",
-  "february feb februar février febrero fevereiro febbraio februari lutego şubat февраль февраля феврале فبراير फरवरी",
-  "march mar märz mär mars marzo março maart maret marca mart март марта марте مارس मार्च",
-  "april apr avril abril aprile kwietnia nisan апрель апреля апреле أبريل अप्रैल",
-  "may mai mayo maio maggio mei maja mayıs май мая мае مايو मई",
-  "june jun juni juin junio junho giugno czerwca haziran июнь июня июне يونيو जून",
-  "july jul juli juillet julio julho luglio lipca temmuz июль июля июле يوليو जुलाई",
-  "august aug août agosto augustus agustus sierpnia ağustos август августа августе أغسطس अगस्त",
-  "september sep sept septembre septiembre setembro settembre września eylül сентябрь сентября сентябре سبتمبر सितंबर",
-  "october oct oktober okt octobre octubre outubro ottobre października ekim октябрь октября октябре أكتوبر अक्टूबर",
-  "november nov novembre noviembre novembro listopada kasım ноябрь ноября ноябре نوفمبر नवंबर",
-  "december dec dezember dez décembre diciembre dezembro dicembre desember grudnia aralık декабрь декабря декабре ديسمبر दिसंबर",
-];
-const MONTHS = new Map(
-  MONTH_NAMES.flatMap((names, index) => names.split(" ").map((name) => [name, index + 1] as const)),
-);
 const VIETNAMESE_MONTHS = "một|hai|ba|tư|năm|sáu|bảy|tám|chín|mười|mười một|mười hai".split("|");
 
 // The patterns read the tokens joined by single spaces, with each month's name as "@" and its number.
@@ -94,8 +78,19 @@ export function namesMonth(tokens: readonly Token[], month: number): boolean {
   return tokens.some((token) => patternWord(token) === `@${month}`);
 }
 
+let months: ReadonlyMap<string, number> | undefined;
+
+/** Only English and German short names are known. Those of other languages spell English words: "set", "out", "ago". */
+function knownMonths(): ReadonlyMap<string, number> {
+  months ??= new Map([
+    ...COMMON_LANGUAGES.flatMap((language) => [...monthNames(language, "long")]),
+    ...["en", "de"].flatMap((language) => [...monthNames(language, "short")]),
+  ]);
+  return months;
+}
+
 function patternWord(token: Token): string {
-  const month = MONTHS.get(token.text);
+  const month = knownMonths().get(token.text);
   const verb = !token.capitalised && /^(?:may|march|mar)$/.test(token.text);
   if (month && !verb) return `@${month}`;
   return token.text.replaceAll(" ", "") || "_";

@@ -1,5 +1,6 @@
+import { stem } from "../../evidence/stem.ts";
+import { isContentWord } from "../text/words.ts";
 import { sameNumber, type Figure } from "./find-figures.ts";
-import { isContentWord, stem } from "../text/language.ts";
 import { textOf, type ParsedText } from "../text/parsed-text.ts";
 import type { Token } from "../text/tokens.ts";
 

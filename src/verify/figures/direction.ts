@@ -1,5 +1,5 @@
+import { isContentWord } from "../text/words.ts";
 import { unitsOf, type Figure } from "./find-figures.ts";
-import { isContentWord } from "../text/language.ts";
 import { textOf, type ParsedText } from "../text/parsed-text.ts";
 import { wordsAround, type CitedFigure } from "./context-words.ts";
 import { lexicon, type Token } from "../text/tokens.ts";

@@ -1,5 +1,5 @@
+import { isContentWord, type Language } from "../text/words.ts";
 import { clockAt } from "./clock-times.ts";
-import { isContentWord, type Language } from "../text/language.ts";
 import { numeralAt, type Amount, type Numeral } from "./numerals.ts";
 import { nearlyEqual } from "./rounding.ts";
 import type { TextSpan, Token } from "../text/tokens.ts";

@@ -1,6 +1,6 @@
+import { stem } from "../../evidence/stem.ts";
 import { directionProblem } from "./direction.ts";
 import { sameNumber, unitsOf, type Figure, type Quantity } from "./find-figures.ts";
-import { stem } from "../text/language.ts";
 import { isCell, textOf, type ParsedText } from "../text/parsed-text.ts";
 import { roundsTo, nearlyEqual } from "./rounding.ts";
 import { figureInItsPlace, wordsAround, type CitedFigure } from "./context-words.ts";
@@ -66,7 +66,7 @@ export function figureProblem(figure: Figure, claim: ParsedText, sources: readon
 /** A small count in words needs no source, but must not contradict one: "nine people died" against "four people died". */
 export function countProblem(figure: Figure, claim: ParsedText, sources: readonly ParsedText[]): string | undefined {
   const { form, noun, readings } = figure;
-  if (form !== "words" || !noun || !["en", "unknown"].includes(claim.language) || (readings[0]?.value ?? 0) <= 1)
+  if (form !== "words" || !noun || (claim.language ?? "en") !== "en" || (readings[0]?.value ?? 0) <= 1)
     return undefined;
   // "The two companies" counts what has been named.
   if (/^(?:the|these|those)$/.test(claim.tokens[figure.first - 1]?.text ?? "")) return undefined;

@@ -1,5 +1,5 @@
-import type { Language } from "../text/language.ts";
 import { lexicon, type Lexicon } from "../text/tokens.ts";
+import type { Language } from "../text/words.ts";
 
 export interface NumberWord {
   /** A `scale` multiplies what stands before it. A `hint` only implies its number: "third", "twice", "both". */
@@ -101,7 +101,7 @@ const FOREIGN_SCALES: Entry[] = [
   word("scale", 1e12, "兆|조|billionen|bio.|billón|billones|trilhão|trilhões|biljoen|triliun|trilyon|трлн|تريليون"),
 ];
 
-const OWN_WORDS: Partial<Record<Language, Entry[]>> = {
+const OWN_WORDS: Record<string, Entry[]> = {
   de: [
     // A German "Billion" is a million millions.
     word("scale", 1e12, "billion"),
@@ -130,8 +130,10 @@ const OWN_WORDS: Partial<Record<Language, Entry[]>> = {
   it: [...series("count", ONES.it, 0), ...series("count", TENS.it, 20, 10)],
   nl: series("count", ONES.nl, 0),
   vi: series("count", ONES.vi, 0),
-  other: [ONES.ru, ONES.hi, ONES.ar, ONES.zh].flatMap((words) => series("count", words, 0)),
 };
+
+/** No word in these scripts can be mistaken for one of another language. */
+const OTHER_SCRIPTS = [ONES.ru, ONES.hi, ONES.ar, ONES.zh].flatMap((words) => series("count", words, 0));
 
 const lexicons = new Map<Language, Lexicon<NumberWord>>();
 
@@ -140,9 +142,9 @@ export function numberWords(language: Language): Lexicon<NumberWord> {
   const known = lexicons.get(language);
   if (known) return known;
   const entries =
-    language === "unknown"
-      ? [...ENGLISH, ...FOREIGN_SCALES, ...(OWN_WORDS.de ?? []), ...(OWN_WORDS.other ?? [])]
-      : [...(OWN_WORDS[language] ?? []), ...ENGLISH, ...FOREIGN_SCALES];
+    language === undefined
+      ? [...ENGLISH, ...FOREIGN_SCALES, ...(OWN_WORDS.de ?? []), ...OTHER_SCRIPTS]
+      : [...(OWN_WORDS[language] ?? []), ...ENGLISH, ...FOREIGN_SCALES, ...OTHER_SCRIPTS];
   const made = lexicon(entries);
   lexicons.set(language, made);
   return made;

@@ -1,4 +1,4 @@
-import type { Language } from "../text/language.ts";
+import type { Language } from "../text/words.ts";
 import { numberWords } from "./number-words.ts";
 import type { Token } from "../text/tokens.ts";
 

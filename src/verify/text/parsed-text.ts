@@ -1,11 +1,12 @@
+import { detectLanguage } from "../../evidence/language.ts";
 import { findDates, type WrittenDate } from "../dates/find-dates.ts";
 import { findFigures, scaledBy, type Figure } from "../figures/find-figures.ts";
 import { columnUnitReadings } from "../figures/column-units.ts";
-import { languageOf, type Language } from "./language.ts";
 import { lettersOf, type Letters } from "./letters.ts";
 import { numberWords } from "../figures/number-words.ts";
 import { tokenize, type TextSpan, type Token } from "./tokens.ts";
 import { unitAfter } from "../figures/units.ts";
+import { markStopWords, type Language } from "./words.ts";
 
 /** Several times the longest real sentence. With the claim bounded, time is linear in the sources. */
 export const MAX_CLAIM_CHARS = 3000;
@@ -25,8 +26,8 @@ export interface ParsedText {
 }
 
 export function parseText(text: string): ParsedText {
-  const tokens = tokenize(text);
-  const language = languageOf(tokens);
+  const language = detectLanguage(text);
+  const tokens = markStopWords(tokenize(text), text, language);
   const dates = findDates(tokens);
   const taken = new Set(dates.flatMap(({ first, next }) => Array.from({ length: next - first }, (_, n) => first + n)));
   const figures = findFigures(tokens, language, taken);
@@ -80,7 +81,7 @@ function cellsOf({ first, next }: Figure, { text, tokens, language }: ParsedText
   const spaced =
     cells.length > 1 && cells.every(({ kind, start }, n) => kind === "digits" && (n === 0 || text[start - 1] === " "));
   const inProse = tokens[next]?.kind === "word" && !tokens[next].startsLine;
-  if (!spaced || inProse || (language !== "en" && language !== "unknown")) return [];
+  if (!spaced || inProse || (language ?? "en") !== "en") return [];
   return cells.flatMap((cell, n) =>
     findFigures([cell], language, new Set()).map((figure) => ({ ...figure, first: first + n, next: first + n + 1 })),
   );

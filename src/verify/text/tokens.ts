@@ -1,3 +1,5 @@
+import { UNSEGMENTED_SCRIPTS } from "../../support/characters.ts";
+
 export interface TextSpan {
   start: number;
   end: number;
@@ -11,13 +13,14 @@ export interface Token extends TextSpan {
   /** Nothing stands between this token and the one before it. */
   glued: boolean;
   startsLine: boolean;
+  /** It only carries grammar. Set by `markStopWords`, once the language is known. */
+  isStopWord?: boolean;
 }
 
-/** These scripts put no space around a number's words, so each character is a token. */
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+// Where spaces do not mark words, each character is a token.
 // Bounded repeats keep a megabyte of digits from exhausting the matcher's stack.
 const TOKEN = new RegExp(
-  String.raw`(\p{Nd}{1,40}(?:(?:[.,'’٫٬．]|(?<=[０-９])，)\p{Nd}{1,40}){0,20})|([${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{M}\u00AD]){1,80})|[^\s\p{Cf}]`,
+  String.raw`(\p{Nd}{1,40}(?:(?:[.,'’٫٬．]|(?<=[０-９])，)\p{Nd}{1,40}){0,20})|([${UNSEGMENTED_SCRIPTS}]|(?:(?![${UNSEGMENTED_SCRIPTS}])[\p{L}\p{M}\u00AD]){1,80})|[^\s\p{Cf}]`,
   "gu",
 );
 

@@ -1,7 +1,6 @@
+import { COMMON_LANGUAGES, monthNames } from "../../../evidence/months.ts";
 import { DAY_MS } from "../../../support/time.ts";
 
-/** Tried after the text's own language, because pages often declare none, or their template's. */
-const COMMON_LANGUAGES = "en de es fr pt it nl pl ru uk tr id sv ro cs el ar hi".split(" ");
 /** Before the web, a date beside a text is more likely its subject than its day of publication. */
 const FIRST_YEAR = 1991;
 
@@ -83,31 +82,12 @@ function calendarDay(year: number, month: number, day: number): string | null {
 /** 1 to 12, or 0 for another word. */
 function monthOf(word: string, language: string): number {
   const own = /^[a-z]{2,3}\b/.exec(language.toLowerCase()) ?? [];
+  const name = word.toLowerCase();
   for (const each of [...own, ...COMMON_LANGUAGES]) {
-    const month = monthNames(each).get(word.toLowerCase());
+    const month = monthNames(each, "long").get(name) ?? monthNames(each, "short").get(name);
     if (month) return month;
   }
   return 0;
-}
-
-const MONTH_NAMES = new Map<string, Map<string, number>>();
-
-/** Long and short, alone and beside a day, where many languages inflect them. */
-function monthNames(language: string): Map<string, number> {
-  const known = MONTH_NAMES.get(language);
-  if (known) return known;
-  const names = new Map<string, number>(language === "en" ? [["sept", 9]] : []);
-  for (const month of ["long", "short"] as const) {
-    for (const day of ["numeric", undefined] as const) {
-      const format = new Intl.DateTimeFormat(language, { month, day, calendar: "gregory", timeZone: "UTC" });
-      for (let index = 0; index < 12; index++) {
-        const name = format.formatToParts(Date.UTC(2000, index, 1)).find((part) => part.type === "month");
-        if (name) names.set(name.value.toLowerCase().replace(/\.$/, ""), index + 1);
-      }
-    }
-  }
-  MONTH_NAMES.set(language, names);
-  return names;
 }
 
 export function daysApart(one: string, other: string): number {

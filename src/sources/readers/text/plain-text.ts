@@ -1,3 +1,4 @@
+import { UNSPACED_SCRIPTS } from "../../../support/characters.ts";
 import { datelineDay } from "../html/byline.ts";
 import { oneLine, partFigures, type Content } from "../content.ts";
 
@@ -8,7 +9,7 @@ const MAX_WRAP_COLUMNS = 132;
 const FULL_LINE = 0.85;
 const TABLE_SAMPLE_LINES = 20;
 const LIST_ITEM = /^\s*([-*•◦▪–]|\(?(\d{1,2}|[a-z])[.)])\s/;
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\u3000-\u303F\uFF00-\uFFEF]/u;
+const UNSPACED_SCRIPT = new RegExp(String.raw`[${UNSPACED_SCRIPTS}\u3000-\u303F\uFF00-\uFFEF]`, "u");
 
 /** Spreadsheet programs give the ending `.txt` to a sheet saved with tabs. Every row has the same number of them. */
 export function isTabbedTable(source: string): boolean {
