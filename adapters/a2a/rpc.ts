@@ -11,7 +11,7 @@ import { cardOf, type Endpoint } from "./card.ts";
 
 type Env = { Bindings: { runs: Runs; log: Logger; endpoint: Endpoint } };
 
-/** Files travel inside the JSON, whose parsing holds the event loop. The web server bounds what is read at all. */
+/** The limit on a call, files included. It is below the web server's, because parsing JSON blocks the event loop. */
 const MAX_BODY_MB = 32;
 /** Proxies commonly drop a connection after a silent minute, and a slow model can be silent for longer. */
 const KEEP_ALIVE_MS = 15_000;

@@ -10,7 +10,7 @@ import { clip } from "../../src/support/text.ts";
 /** Callers share one token, so they count as one person towards the daily limits. */
 export const AGENTS = { surface: "a2a", workspace: "a2a" } as const;
 
-/** A caller chooses its context's id, which must never pass for a chat channel in FOOTNOTE_DOCS_SCOPE. */
+/** Put before a context's id, so that a caller cannot choose one that matches a channel in FOOTNOTE_DOCS_SCOPE. */
 const CHANNEL_PREFIX = "a2a:";
 const ContextId = z.string().regex(/^\P{Cc}{1,200}$/u);
 
@@ -48,7 +48,7 @@ export function submissionOf(message: Message, parent: Run | null): Submission {
   const contextId = message.contextId || (parent ? contextIdOf(parent) : randomUUID());
   const sharedOnly = parent !== null && parent.asker.channel !== channelOf(contextId);
   return {
-    // The whole message, not its id alone: two callers may both begin counting at 1.
+    // The key is a hash of the whole message, because two callers may use the same message id.
     key: `a2a:${createHash("sha256")
       .update(JSON.stringify(Message.toJSON(message)))
       .digest("hex")}`,

@@ -124,7 +124,7 @@ async function watch(app: App, run: Run): Promise<EventOf<"finished">> {
 }
 
 async function writeOutputs({ runs }: App, run: Run, finished: EventOf<"finished">, out: string): Promise<void> {
-  // An earlier run's files would pass for this one's. A run that failed leaves the earlier brief alone.
+  // An earlier run's files are removed, or they would pass for this one's. A run that failed leaves them alone.
   if (finished.summary && existsSync(join(out, "trace.html")))
     await Promise.all(OUTPUTS.map(([, name]) => rm(join(out, name), { force: true })));
   const written: string[] = [];

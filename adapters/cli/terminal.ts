@@ -19,7 +19,7 @@ export function printError(text: string): void {
   remark(`footnote: ${text}`);
 }
 
-/** Text from a page or a model must not be able to drive the terminal. */
+/** Removes control characters, so that text from a page or a model cannot drive the terminal. */
 function harmless(text: string): string {
   return text.replace(/(?![\n\t])\p{Cc}/gu, "");
 }

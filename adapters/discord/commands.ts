@@ -10,7 +10,7 @@ import { RECIPIENT_CHANNELS } from "./permissions.ts";
 
 export const FILE_OPTIONS = Array.from({ length: MAX_FILES }, (_, index) => (index ? `file${index + 1}` : "file"));
 
-/** Installed on a person's account alone, the bot could post no thread and no file. */
+/** The commands are offered only where the bot is a member, since elsewhere it could post no thread and no file. */
 const WHERE = {
   integration_types: [ApplicationIntegrationType.GuildInstall],
   contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],

@@ -43,7 +43,7 @@ function rowsOf(buttons: Button[]): Body["components"] {
     type: ComponentType.Button,
     style: STYLES[style ?? "plain"],
     label: clip(label, 80),
-    // Discord refuses a message in which two buttons share an id.
+    // The index makes each id unique, because Discord refuses a message in which two buttons share one.
     custom_id: `${index}:${action}`,
   }));
   return Array.from({ length: Math.ceil(all.length / BUTTONS_PER_ROW) }, (_, row) => ({
@@ -56,7 +56,7 @@ export function actionOf(buttonId: string): string {
   return buttonId.replace(/^\d+:/, "");
 }
 
-/** Discord words the submit button itself. */
+/** The form as a modal. Its `submit` label is not used, because Discord words that button itself. */
 export function modalOf(form: Form): APIModalInteractionResponseCallbackData {
   const roomForChannel = form.fields.length < MAX_FORM_FIELDS;
   return {

@@ -20,7 +20,9 @@ import { createResponder } from "./responder.ts";
 
 const NOT_STORED = "Footnote could not take that just now, and nothing was started: please try again.";
 const UNKNOWN_COMMAND = "This version of Footnote does not have that command: see /briefs help.";
-/** Discord sends a message only once, so a failed look-up of its thread is worth a few more tries. */
+/**
+ * The waits between tries at looking a message's thread up. It is retried because Discord sends a message only once.
+ */
 const LOOKUP_WAITS_MS = [200, 1000, 5000];
 
 /**
@@ -81,7 +83,7 @@ export function listen(client: Client, outbound: Outbound, inbox: Inbox, log: Lo
     const { id, guild_id: guildId, channel_id: channelId, author } = event;
     const channel = guildId ? await lookUp(channelId) : { id: channelId, type: ChannelType.DM };
     const place = placeOf(guildId, author.id, channel);
-    // Only an interaction can be answered privately in a channel.
+    // Replies in the channel, or by DM where the bot cannot post. Only an interaction can be answered privately.
     async function tell(message: Message): Promise<void> {
       try {
         await outbound.reply(channelId, id, message);

@@ -36,7 +36,7 @@ export function createOutbound(client: Client, transport: Transport): Outbound {
   const { rest } = client;
   const editsUnderWay = new Set<{ channelId: string }>();
 
-  /** A nonce is remembered for a few minutes only; the mark stays. */
+  /** Finds an earlier post by its invisible mark, because Discord remembers a nonce for only a few minutes. */
   async function findMarked(channelId: string, mark: string, since: number): Promise<string | undefined> {
     let after = SnowflakeUtil.generate({
       timestamp: Math.max(SnowflakeUtil.epochNumber, Math.floor(since) - CLOCK_SKEW_MS),

@@ -39,7 +39,7 @@ export function createDiscord({ token, apiUrl, log }: DiscordConfig): Platform &
     return client.application.id;
   }
 
-  /** Until the servers have arrived, a missing permission or member could not be told from an unknown one. */
+  /** Refuses calls until the gateway has sent the servers, before which a permission or member would seem missing. */
   function guarded<A extends unknown[], R>(call: (...args: A) => Promise<R>): (...args: A) => Promise<R> {
     return async (...args) => {
       if (!client.isReady()) throw new PlatformError("retry", "Footnote is not connected to Discord.");
@@ -58,6 +58,7 @@ export function createDiscord({ token, apiUrl, log }: DiscordConfig): Platform &
 
   return {
     name: "discord",
+    capabilities: { roles: true, privateReplies: false, manageCommand: "/briefs" },
     async start(inbox) {
       stopListening = listen(client, outbound, inbox, log);
       try {

@@ -64,7 +64,9 @@ export function createResponder(rest: REST, interaction: APIInteraction): Respon
     await rest.post(Routes.webhook(applicationId, token), { body: ephemeral(message), auth: false });
   }
 
-  /** After a click, the "original" is the public message that was clicked, which must stay as it is. */
+  /**
+   * Answers after a deferral. After a click that takes a new message, since the "original" is the public one clicked.
+   */
   async function sayLate(message: Message): Promise<void> {
     if (onMessage) return followUp(message);
     await rest.patch(Routes.webhookMessage(applicationId, token), { body: bodyOf(message), auth: false });
@@ -76,7 +78,7 @@ export function createResponder(rest: REST, interaction: APIInteraction): Respon
     } else if ("form" in reply) {
       await acknowledge(Answer.Modal, modalOf(reply.form));
     } else if (!(await acknowledge(Answer.ChannelMessageWithSource, ephemeral(reply.message)))) {
-      // The process that was first may have seen only a duplicate, and had nothing to say.
+      // The reply is sent even though another process acknowledged first, since that one may have had nothing to say.
       await sayLate(reply.message);
     }
   }

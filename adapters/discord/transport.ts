@@ -10,7 +10,7 @@ const REQUESTS_PER_SECOND = 50;
 const BUSY_REQUESTS = 35;
 /** What a channel's bucket holds, until Discord says. */
 const USUAL_BUCKET_SIZE = 5;
-/** Timers may fire a little early, and Discord rounds its times. */
+/** Added to every wait, because timers may fire a little early and Discord rounds its times. */
 const MARGIN_MS = 25;
 /** Long enough to upload a brief on a slow line. */
 const TIMEOUT_MS = 30_000;

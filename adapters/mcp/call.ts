@@ -16,7 +16,7 @@ export function callOf({ mcpReq }: ServerContext): ToolCall {
       if (progressToken === undefined) return;
       progress += 1;
       const params = { progressToken, progress, message };
-      // This fails only when the client has gone, which the signal reports too.
+      // A failure is ignored: it means that the client has gone, which the signal reports too.
       await mcpReq.notify({ method: "notifications/progress", params }).catch(() => undefined);
     },
   };

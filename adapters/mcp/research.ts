@@ -21,7 +21,7 @@ export const ResearchInput = z.strictObject({
   followUpOn: z.string().optional().describe("The runId of an earlier brief, for a short answer from its sources."),
 });
 
-/** The labels are the words of the printed page, which a program has no use for. */
+/** The brief without its labels, which only the printed page needs. */
 export const ResearchOutput = Brief.omit({ labels: true });
 
 const ASKER = { surface: "mcp", workspace: "mcp", channel: "mcp", userId: "mcp", name: "the MCP client" };
@@ -52,14 +52,14 @@ export async function research(
   return {
     content: [
       { type: "text", text: new TextDecoder().decode(markdown.bytes) },
-      // Some clients show their model the text alone, and it needs the id to follow up.
+      // The id is repeated as text, because some clients show their model nothing else and a follow-up needs it.
       { type: "text", text: `status: ${brief.status}, runId: ${brief.runId}` },
     ],
     structuredContent: ResearchOutput.parse(brief),
   };
 }
 
-/** Waits for the last event: no other process works in this lane, so a run left open would stay open. */
+/** Stops the run and waits for its end, because no other process works in this lane to finish it. */
 async function stop(runs: Runs, id: string): Promise<void> {
   await runs.stop(id, ASKER.name);
   for await (const event of runs.follow(id)) if (event.type === "finished") return;

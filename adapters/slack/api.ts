@@ -6,7 +6,7 @@ import type { Logger } from "../../src/support/log.ts";
 import { classify } from "./errors.ts";
 import { createPacer, type Lane, type Rate } from "./pacer.ts";
 
-/** Slack publishes the rates and not the bursts, so the bursts are cautious: half a minute's worth. */
+/** Slack's rate tiers. It publishes no bursts, so these are cautious: half a minute's worth. */
 const TIER_3: Rate = { perMinute: 50, burst: 25 };
 const TIER_4: Rate = { perMinute: 100, burst: 50 };
 /** One post a second in a channel. The burst covers the whole thread of one run. */
@@ -47,7 +47,7 @@ export interface Api {
   release(): void;
 }
 
-/** The SDK's debug lines hold whole payloads, and its errors also reach us as exceptions. */
+/** Drops the SDK's debug lines, which hold whole payloads. Its errors are only warnings, as they are also thrown. */
 export function sdkLogger(log?: Logger): SdkLogger {
   const ignore = (): void => undefined;
   const warn = (...parts: unknown[]): void => log?.warn(`Slack SDK: ${parts.map(String).join(" ")}`);
@@ -62,7 +62,7 @@ export function sdkLogger(log?: Logger): SdkLogger {
   };
 }
 
-/** Left to itself the SDK resends after a lost reply, which posts twice. */
+/** Turns the SDK's retries off, because resending after a lost reply would post twice. */
 export function clientOptions(apiUrl: string, log?: Logger): WebClientOptions {
   return {
     slackApiUrl: apiUrl,

@@ -23,7 +23,7 @@ export const SlackFile = z
     url: url_private_download,
   }));
 
-/** The bot token goes with the request, so it may go to Slack alone. */
+/** Whether an address is Slack's. Files are fetched from no other, because the bot token goes with the request. */
 function isSlackAddress(address: string, apiUrl: string): boolean {
   const url = URL.parse(address);
   if (!url) return false;

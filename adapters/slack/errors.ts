@@ -53,7 +53,7 @@ const BAD_TOKEN = new Set(["account_inactive", "invalid_auth", "not_authed", "to
 export function slackCode(error: unknown): string | null {
   if (error instanceof PlatformError) return slackCode(error.cause);
   if (!(error instanceof WebAPIPlatformError)) return null;
-  // The SDK puts the whole body here when it is not JSON, as a proxy's error page is not.
+  // Only a single word counts as a code: for a reply that is not JSON, the SDK puts the whole body here.
   return /^\w+$/.test(error.data.error ?? "") ? error.data.error : null;
 }
 
@@ -80,7 +80,7 @@ export function classify(cause: unknown): PlatformError {
   const code = slackCode(cause);
   if (code === null) return new PlatformError("retry", "Slack did not answer.", { cause });
   if (isTransient(code)) return new PlatformError("retry", `Slack is having trouble (${code}).`, { cause });
-  // A finished brief should still be waiting when the host has put a new token in.
+  // A bad token is retried, so that a finished brief is delivered once the host has set a new one.
   if (BAD_TOKEN.has(code)) {
     return new PlatformError("retry", `Slack turned down the bot token (${code}): ${BOT_TOKEN_FIX}.`, { cause });
   }

@@ -19,7 +19,7 @@ import {
 } from "./payloads.ts";
 import type { Replies } from "./replies.ts";
 
-/** The first message from a person waits this long for their name, out of the three seconds that Slack allows. */
+/** How long a person's first message waits for their name, out of the three seconds that Slack allows. */
 const NAME_WAIT_MS = 200;
 
 /** Bolt acknowledges an event before its listeners run, so a crash in between would lose it. This waits for them. */
@@ -65,7 +65,7 @@ export function createApp({ config, identity, receiver, directory, replies }: Pa
       key: act.key,
       person: { id: user.id, name: await nameOf(act), roles: [] },
       place: scene.place,
-      // A command in a DM between two people looks the same. Posting there fails as unreachable.
+      // Also true of a command in a DM between two people, which looks the same. Posting there fails as unreachable.
       direct: scene.place.channel.startsWith("D"),
       tell: (message) => replies.tell(user.id, scene, message),
     });

@@ -38,7 +38,7 @@ export function createOutbound(
     return null;
   }
 
-  /** Slack puts a reply to a deleted message in the channel itself, where it would stand without its question. */
+  /** Deletes a reply whose thread is gone, because Slack puts it in the channel itself, without its question. */
   async function withdrawIfStray(place: Place, ts: string): Promise<void> {
     try {
       await api.call("conversations.replies", { channel: place.channel, ts: place.thread, limit: 1 }, z.unknown());

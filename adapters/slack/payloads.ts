@@ -83,7 +83,7 @@ const Submission = z.object({
 
 const HomeOpened = z.object({ user: z.string(), channel: z.string(), tab: z.literal("home"), event_ts: z.string() });
 
-/** A message with replies carries its own id as `thread_ts`, though it is in the channel and not in the thread. */
+/** Null for a message in the channel itself, even one with replies, which carries its own id as `thread_ts`. */
 function threadOf(ts: string, threadTs: string | undefined): string | null {
   return threadTs && threadTs !== ts ? threadTs : null;
 }
@@ -156,7 +156,7 @@ export function readSubmission(payload: unknown): Act {
   };
 }
 
-/** The same event reports the Messages tab being opened. */
+/** Null for the Messages tab, whose opening comes as the same event. */
 export function readHome(payload: unknown, { workspace }: Receiving): Act | null {
   const { data: opened } = HomeOpened.safeParse(payload);
   if (!opened) return null;

@@ -66,6 +66,7 @@ export function createSlack(config: SlackConfig): Platform & { handle?: (request
 
   return {
     name: "slack",
+    capabilities: { roles: false, privateReplies: true, manageCommand: "/research" },
     handle: http?.handle,
     async start(inbox) {
       const identity = await signIn();
@@ -95,6 +96,7 @@ export function createSlack(config: SlackConfig): Platform & { handle?: (request
       readConversation({ api, directory, botUserId: await botUserId() }, place, beforeId),
     download: (file, maxBytes) => download(api, config, file, maxBytes),
     mayPost: directory.mayPost,
+    rolesOf: () => Promise.resolve([]),
     profile: directory.profile,
   };
 }

@@ -8,7 +8,7 @@ import { classify, isKind, slackCode } from "./errors.ts";
 import { joining } from "./outbound.ts";
 
 const TRANSFER_TIMEOUT_MS = 120_000;
-/** Sharing usually takes a second or two. */
+/** The waits between checks on a file's share, which usually takes a second or two. */
 const SHARE_POLLS_MS = [100, 400, 1000, 2000, 4000];
 /** A completed upload that Slack has not shared after this long is taken to have failed. */
 const SHARE_DEADLINE_MS = 600_000;
@@ -47,7 +47,7 @@ async function stateOf(api: Api, fileId: string): Promise<"shared" | "unshared" 
   }
 }
 
-/** Only keeps the next message from overtaking the file, so it gives up rather than fail or use up the allowance. */
+/** Waits for the file to appear, so that the next message does not overtake it. It gives up quietly on any obstacle. */
 async function awaitShare(api: Api, fileId: string): Promise<void> {
   for (const waitMs of SHARE_POLLS_MS) {
     await sleep(waitMs);

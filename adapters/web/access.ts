@@ -11,7 +11,7 @@ export interface AccessConfig {
 
 const COOKIE = "footnote_session";
 const SESSION_SECONDS = 30 * 86_400;
-/** A proxy in front of a loopback server brings in the world, and says so in one of these. */
+/** Headers that mark a request as forwarded. Such a request may come from anywhere, even to a loopback server. */
 const PROXY_HEADERS = ["forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"];
 
 /** Who may enter. A member may ask, list and steer runs; anybody else may only read a run whose link they hold. */
@@ -30,13 +30,16 @@ export class Access {
     return this.#token !== null;
   }
 
-  /** Another site can point a name of its own at this server (DNS rebinding), but not an IP address or our names. */
+  /** Whether the Host is an IP address or one of our names. Any other may be another site's, by DNS rebinding. */
   knowsHost(c: Context): boolean {
     const { hostname } = new URL(c.req.url);
     return isAddress(hostname) || ["localhost", this.#host, this.#public?.hostname].includes(hostname);
   }
 
-  /** Browsers name the page behind every post and cross-site fetch. Other programs send no Origin. */
+  /**
+   * Whether the Origin is ours or absent. Browsers send one with every post and cross-site fetch; other programs do
+   * not.
+   */
   knowsOrigin(c: Context): boolean {
     const origin = c.req.header("origin");
     if (origin === undefined || origin === this.#public?.origin) return true;

@@ -29,7 +29,7 @@ export async function submit(
   files: NamedBytes[] = [],
 ): Promise<Outcome> {
   try {
-    // A form sends each line break as two characters, which its own length limit counted as one.
+    // CRLF becomes LF, because the form's length limit counted each line break as one character.
     const request = parseRequest({ ...fields, question: question.replaceAll("\r\n", "\n"), interactive: true });
     const digest = createHash("sha256").update(JSON.stringify([nonce, request]));
     for (const { bytes } of files) digest.update(bytes);

@@ -10,7 +10,7 @@ const MB = 2 ** 20;
 const SECURITY_HEADERS = {
   "Content-Security-Policy":
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-  // A run's address is its key. `no-referrer` would also blank the Origin of our own forms.
+  // Other sites get no Referer, since a run's address opens it. `no-referrer` would blank our own forms' Origin too.
   "Referrer-Policy": "same-origin",
   "X-Content-Type-Options": "nosniff",
   "Cross-Origin-Resource-Policy": "same-origin",
@@ -62,7 +62,7 @@ export const bodyWithFiles = limitedTo(
 function limitedTo(maxSize: number, message: string): MiddlewareHandler {
   const limit = bodyLimit({ maxSize, onError: () => refuse(413, message) });
   return (c, next) => {
-    // Hono copies a request that comes in chunks, and the Node adapter's stand-in for a Request cannot be copied.
+    // Makes a real Request, because Hono copies one that comes in chunks and the Node adapter's cannot be copied.
     const { url, method, headers, body, signal } = c.req.raw;
     const init = { method, headers, body, signal, duplex: "half" };
     if (!headers.has("content-length")) c.req.raw = new Request(url, init);

@@ -60,7 +60,7 @@ export function homeRoutes({ runs, access, hasModel }: { runs: Runs; access: Acc
   return app;
 }
 
-/** A file field left empty arrives as a file without a name. */
+/** Drops files without a name, which is how an empty file field arrives. */
 function filesOf(uploads: File[]): Promise<NamedBytes[]> {
   return Promise.all(
     uploads

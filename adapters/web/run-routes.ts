@@ -24,7 +24,7 @@ const ActionForm = z.discriminatedUnion("action", [
   z.object({ action: z.enum(["deeper", "salvage"]), nonce }),
 ]);
 
-/** The trace is one file with its styles inside, and has no script. */
+/** The trace's content security policy: inline styles, since it is one file, and no script. */
 const TRACE_POLICY =
   "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -33,13 +33,16 @@ export function runRoutes({ runs, access, log, closing }: RunRoutesDeps): Hono {
   const find = async (c: Context): Promise<Run> =>
     (await runs.byToken(c.req.param("token") ?? "")) ??
     refuse(404, "There is no run at this address: the link is incomplete, or the run is no longer kept.");
-  /** A run asked in chat is steered there, where Footnote knows who is asking. */
+  /**
+   * Only runs asked on the web can be stopped or answered here, because the page does not know who a chat run's asker
+   * is.
+   */
   const steers = (c: Context, run: Run): boolean => access.isMember(c) && run.asker.surface === WEB_ASKER.surface;
 
   async function page(c: Context, run: Run, refusal?: RunView["refusal"]): Promise<string> {
     const canSteer = steers(c, run);
     const { parentId } = run.request;
-    // The log is read first: once it says that the run has finished, the brief is there.
+    // The log is read before the brief, so that a run shown as finished always has its brief.
     const events = await runs.events(run.id);
     const [brief, place, parent] = await Promise.all([
       runs.brief(run.id),

@@ -11,15 +11,17 @@ export interface WebServer {
   close(): Promise<void>;
 }
 
-/** Enough to finish an acknowledgement, and short enough that an agent's open stream does not hold up a restart. */
+/**
+ * How long closing waits for requests: enough for an acknowledgement, without letting an open stream delay a restart.
+ */
 const CLOSE_GRACE_MS = 500;
 
 export async function startWeb(options: WebOptions): Promise<WebServer> {
   const closing = new AbortController();
-  // Every open page listens to it.
+  // No limit on listeners, because every open page adds one.
   setMaxListeners(0, closing.signal);
   const routes = createRoutes(options, closing.signal);
-  // The SDKs in this process need the real global Request and Response.
+  // Hono must not replace the global Request and Response, because the SDKs need the real ones.
   const listener = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void listener(request, response));
   return {

@@ -6,8 +6,7 @@ import type { Person, Place, Recipient } from "./platform.ts";
 type Gate = Pick<ChatDeps, "config" | "platform">;
 
 export function checkPerson({ config, platform }: Gate, { id, roles }: Person): void {
-  // Slack has no roles, so a list of them restricts nobody there.
-  const allowRoles = platform.name === "discord" ? config.allowRoles : [];
+  const allowRoles = platform.capabilities.roles ? config.allowRoles : [];
   if (config.allowUsers.length === 0 && allowRoles.length === 0) return;
   if ([...config.allowUsers, ...config.admins].includes(id) || roles.some((role) => allowRoles.includes(role))) return;
   throw new FootnoteError("refused", "You are not among the people who may use Footnote: ask its host to add you.");

@@ -4,7 +4,7 @@ import type { ChatDeps, ChatContext } from "./context.ts";
 import { fireWatches } from "./watches/fire.ts";
 import { createInbox } from "./inbound/inbox.ts";
 
-/** Schedules name minutes, so this is prompt enough. */
+/** How often due watches are looked for. Schedules are exact only to the minute. */
 const WATCH_POLL_MS = 1000;
 
 /** Runs the bot on one platform: takes requests, keeps their threads up to date and fires watches. */

@@ -52,7 +52,7 @@ export interface Place {
 export interface Person {
   id: string;
   name: string;
-  /** Discord role ids. */
+  /** Role ids, on a platform with roles. */
   roles: string[];
 }
 
@@ -150,12 +150,24 @@ export class PlatformError extends Error {
   }
 }
 
+/** Where platforms differ in ways that chat must act on. None has a default, so a new platform states each. */
+export interface Capabilities {
+  /** Whether people have roles. Only where they have none does FOOTNOTE_ALLOW_ROLES restrict nobody. */
+  roles: boolean;
+  /** Whether the reply to a mention can be shown to its author alone. If not, it holds only what the channel may see. */
+  privateReplies: boolean;
+  /** What people type before `history`, `watches` or `usage`. */
+  manageCommand: string;
+}
+
 /**
  * A chat platform, as little of it as Footnote needs. Methods keep within the platform's rate limits by waiting, never
  * resend by themselves, and reject with a `PlatformError`.
  */
 export interface Platform {
-  readonly name: "slack" | "discord";
+  /** Stored with its runs, deliveries and watches, so it never changes. Behaviour depends on `capabilities`, not on this. */
+  readonly name: string;
+  readonly capabilities: Capabilities;
   /** Connects. Rejects with a `FootnoteError` that names the setting when a token is turned down. */
   start(inbox: Inbox): Promise<void>;
   stop(): Promise<void>;
@@ -179,8 +191,8 @@ export interface Platform {
   download(file: Attachment, maxBytes: number): Promise<NamedBytes>;
   /** Whether this person could write to the recipient themselves, within this workspace. `unreachable` where the bot cannot look. */
   mayPost(workspace: string, userId: string, recipient: Recipient): Promise<boolean>;
-  /** The roles that a person has now, on a platform with roles. Somebody who has left has none. */
-  rolesOf?(workspace: string, userId: string): Promise<string[]>;
+  /** The roles that a person has now. Somebody who has left has none. */
+  rolesOf(workspace: string, userId: string): Promise<string[]>;
   /** `timeZone` is an IANA name, where the platform tells it. */
   profile(workspace: string, userId: string): Promise<{ admin: boolean; timeZone: string | null }>;
 }

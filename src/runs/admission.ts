@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { MAX_FILES, parseRequest, type Request } from "../research/schema/request.ts";
-import { MAX_FILE_BYTES } from "../sources/readers/limits.ts";
+import { parseRequest, type Request } from "../research/schema/request.ts";
 import { exclusively, type Db } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { checkDailyRuns, checkDailySpending, type DailyLimits } from "./daily-limits.ts";
+import { checkFiles } from "./file-limits.ts";
 import { findRun, isFinal, saveUploads } from "./records.ts";
 import type { Asker, Run, Submission } from "./types.ts";
 
@@ -16,9 +16,6 @@ export interface AdmissionPolicy {
   hasCrm: boolean;
 }
 
-/** Where a person is known by name, and so can be permitted to confirm an export. */
-const CONFIRMING_SURFACES = ["slack", "discord"];
-
 /** Stores a request as a run, once for its key, unless it is wrong or over a limit. */
 export async function admit(
   db: Db,
@@ -27,9 +24,10 @@ export async function admit(
 ): Promise<{ run: Run; created: boolean }> {
   const { key, asker, files = [], held = false } = submission;
   const request = parseRequest(submission.request);
-  checkRequest(policy, request, files);
-  if (request.kind === "export" && !CONFIRMING_SURFACES.includes(asker.surface))
-    throw new FootnoteError("refused", "An export starts only from the button under a list in Slack or Discord.");
+  checkRequest(policy, request);
+  checkFiles(files.map(({ name, bytes }) => ({ name, size: bytes.length })));
+  if (request.kind === "export" && !submission.identified)
+    throw new FootnoteError("refused", "An export starts only from the button under a list in chat.");
 
   return exclusively(db, async (transaction) => {
     const earlier = await findRun(transaction, "request_key", key);
@@ -76,11 +74,7 @@ export async function admit(
   });
 }
 
-function checkRequest(
-  policy: AdmissionPolicy,
-  { kind, count, parentId }: Request,
-  files: NonNullable<Submission["files"]>,
-): void {
+function checkRequest(policy: AdmissionPolicy, { kind, count, parentId }: Request): void {
   const invalid = (message: string): never => {
     throw new FootnoteError("invalid", message);
   };
@@ -90,12 +84,6 @@ function checkRequest(
   if (kind === "export" && !policy.hasCrm) invalid("No CRM is connected: set FOOTNOTE_CRM_URL.");
   if (["followup", "salvage", "export"].includes(kind) && !parentId)
     invalid("This continues an earlier run, and none was named.");
-  if (files.length > MAX_FILES) invalid(`Attach at most ${MAX_FILES} files, or put them in a folder of documents.`);
-  const large = files.find(({ bytes }) => bytes.length > MAX_FILE_BYTES);
-  if (large)
-    invalid(
-      `${large.name} is over the limit of ${Math.round(MAX_FILE_BYTES / 2 ** 20)} MB: attach the part that matters.`,
-    );
 }
 
 async function checkParent(db: Db, { parentId, kind }: Request, asker: Asker, held: boolean): Promise<void> {

@@ -37,6 +37,8 @@ export interface Submission {
   key: string;
   request: RequestInput;
   asker: Asker;
+  /** Whether the way in knows the asker as one person, as chat does. Only then can they have been permitted to export. */
+  identified?: boolean;
   files?: readonly NamedBytes[];
   /** Keeps the run from starting until `release`, so that a thread can be opened before anything is spent. */
   held?: boolean;

@@ -9,9 +9,9 @@ import {
 } from "../../src/chat/platform.ts";
 import type { RunEvent } from "../../src/research/schema/events.ts";
 import { finished, started, textOf } from "./fixtures.ts";
-import { startRig, until } from "./rig.ts";
+import { LIKE_DISCORD, startRig, until } from "./rig.ts";
 
-const threadless: Partial<Platform> = { name: "discord", openThread: async (place) => place };
+const threadless: Partial<Platform> = { ...LIKE_DISCORD, openThread: async (place) => place };
 const saying = (text: string, replyToId: string | null = null): Input => ({
   type: "message",
   messageId: "said",
@@ -57,7 +57,7 @@ test.each(["brief.pdf", "trace.html"])("without threads, a reply to %s follows u
 });
 
 test("what was asked in a private thread is not shown or sent to its channel's other readers", async () => {
-  const { rig } = await startRig({}, { name: "discord" });
+  const { rig } = await startRig({}, LIKE_DISCORD);
   const inside = { place: { workspace: "W", channel: "C", thread: "T", privateThread: true } } as const;
   await rig.act(saying("Whom should we buy? --every daily"), "asker", inside);
   await rig.play(started, finished());
@@ -107,7 +107,7 @@ test("a colleague's early follow-up does not keep the asker from answering", asy
 });
 
 test("a follow-up has all of a run's files only where nobody else can read it", async () => {
-  const { rig } = await startRig({}, { name: "discord" });
+  const { rig } = await startRig({}, LIKE_DISCORD);
   const inside = { place: { workspace: "W", channel: "C", thread: "T", privateThread: true } } as const;
   await rig.act(saying("Whom should we buy?"), "asker", inside);
   await rig.play(started, finished());
@@ -193,4 +193,13 @@ test('without threads, "stop" ends only the run that it replies to', async () =>
   await rig.act(reply);
   expect(await rig.act(reply)).toBeUndefined();
   expect((await rig.allRuns()).map(({ status }) => status)).toEqual(["queued", "stopped"]);
+});
+
+test("a platform is treated by its capabilities, whatever its name", async () => {
+  const capabilities = { roles: true, privateReplies: false, manageCommand: "@Footnote" };
+  const { rig } = await startRig({ allowRoles: ["analysts"] }, { name: "slack", capabilities });
+  expect(textOf((await rig.act(saying("help")))!)).toContain("not among the people");
+  const person = { id: "asker", name: "asker", roles: ["analysts"] };
+  expect(textOf((await rig.act(saying("help"), "asker", { person }))!)).toContain("@Footnote history");
+  expect(textOf((await rig.act(saying("watches"), "asker", { person }))!)).toContain("No watches in this channel");
 });

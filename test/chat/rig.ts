@@ -22,6 +22,8 @@ interface Sent {
   file?: string;
 }
 
+export const LIKE_DISCORD = { capabilities: { roles: true, privateReplies: false, manageCommand: "/briefs" } };
+
 export const until = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 30_000, interval: 20 });
 
 /**
@@ -52,7 +54,8 @@ export async function startRig(config: Partial<ChatConfig> = {}, quirks: Partial
   }
 
   const platform: Platform = {
-    name: "slack",
+    name: "a-third-platform",
+    capabilities: { roles: false, privateReplies: true, manageCommand: "/research" },
     start: async (given) => void (inbox = given),
     stop: async () => undefined,
     connected: () => true,
@@ -69,6 +72,7 @@ export async function startRig(config: Partial<ChatConfig> = {}, quirks: Partial
     openDirect: async (workspace, user) => ({ workspace, channel: `dm-${user}`, thread: null }),
     conversation: async () => [],
     download: async ({ name }) => ({ name, bytes: new Uint8Array() }),
+    rolesOf: async () => [],
     mayPost: async () => true,
     profile: async () => ({ admin: false, timeZone: "Asia/Tokyo" }),
     ...quirks,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { finished, started, textOf } from "./fixtures.ts";
-import { startRig, until } from "./rig.ts";
+import { LIKE_DISCORD, startRig, until } from "./rig.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -83,7 +83,7 @@ test("an eleventh watch is refused, and leaves no run behind", async () => {
 
 test("a watch stops spending when its asker loses the role that allowed it", async () => {
   let roles = ["analysts"];
-  const { rig } = await startRig({ allowRoles: roles }, { name: "discord", rolesOf: async () => roles });
+  const { rig } = await startRig({ allowRoles: roles }, { ...LIKE_DISCORD, rolesOf: async () => roles });
   const person = { id: "asker", name: "asker", roles };
   await rig.act({ type: "command", text: "Why? --every daily", options: {}, files: [] }, "asker", { person });
   await rig.play(started, finished());

@@ -74,8 +74,11 @@ test("a write that a crash interrupted, and that the CRM does not show, is held"
 test("no surface but chat can start an export", async () => {
   const [world, crm] = [await testWorld(), await testCrm()];
   const app = await testApp({ ...world.env, ...crm.env }, { work: false });
-  for (const surface of ["web", "cli", "mcp", "a2a"]) {
-    const submitting = app.submit({ kind: "export", parentId: "any" }, { asker: { ...ASKER, surface } });
+  for (const surface of ["web", "slack"]) {
+    const submitting = app.submit(
+      { kind: "export", parentId: "any" },
+      { asker: { ...ASKER, surface }, identified: undefined },
+    );
     await expect(submitting).rejects.toThrow("only from the button");
   }
 });

@@ -54,7 +54,15 @@ export async function testApp(
   const { runs } = app;
 
   const submit = async (request: Partial<RequestInput> = {}, rest: Partial<Submission> = {}) =>
-    (await runs.submit({ key: randomUUID(), asker: ASKER, request: { question: QUESTION, ...request }, ...rest })).run;
+    (
+      await runs.submit({
+        key: randomUUID(),
+        asker: ASKER,
+        identified: true,
+        request: { question: QUESTION, ...request },
+        ...rest,
+      })
+    ).run;
 
   async function until<Type extends LoggedEvent["type"]>(id: string, type: Type) {
     for await (const event of runs.follow(id))

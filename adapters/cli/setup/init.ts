@@ -44,7 +44,7 @@ function nowOf(step: Step): string {
   try {
     return ` (now: ${step.current(localSettings())})`;
   } catch (error) {
-    // Not the end: the wrong setting may be what the host came to mend.
+    // A wrong setting is shown and `init` goes on, since it may be what the host came to mend.
     return ` (${messageOf(error)})`;
   }
 }

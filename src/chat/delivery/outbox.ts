@@ -29,7 +29,7 @@ export async function openOutbox(
 ): Promise<Outbox> {
   const rows = await db.selectFrom("posts").selectAll().where("delivery_id", "=", id).execute();
   const posts = new Map(rows.map((row) => [row.key, row]));
-  // In the DM everything is posted afresh.
+  // A diverted delivery has keys of its own, so that everything is posted again in the DM.
   const stored = (key: string): string => (route.diverted ? `dm/${key}` : key);
 
   async function save(key: string, change: Partial<Post>): Promise<void> {
@@ -46,7 +46,7 @@ export async function openOutbox(
   async function begin(key: string, hash: string): Promise<Attempt> {
     await beforeSend();
     const earlier = posts.get(stored(key));
-    // An earlier attempt may have arrived with other words, and then this one will only find it.
+    // A blank hash forces an edit later: an earlier attempt may have posted other text, which this one only finds.
     await save(key, { hash: earlier && earlier.hash !== hash ? "" : hash });
     return {
       key: stableId(id, stored(key)),

@@ -11,14 +11,17 @@ import { split } from "../view/split.ts";
 import { viewOf, type Reply, type View } from "../view/thread.ts";
 import { startWatch } from "../watches/store.ts";
 
-/** Tool calls end in bursts, and one edit can show a whole burst. */
+/** The least time between optional edits of a message, so that one edit shows a whole burst of tool calls. */
 const EDIT_GAP_MS = 1000;
 export const ROOT = "root";
 const OUTCOME = "root/instead";
 
+/** `wait` takes the step again once the run has changed. */
+type NextStep = "again" | "wait" | "done";
+
 /** A process's hold on one delivery. */
 export interface DeliveryLease {
-  /** Waits for a turn, and rejects once the delivery has to be let go. */
+  /** Lets acknowledgements go first, and rejects once the lease is lost or the process is stopping. */
   check(): Promise<void>;
   /** Resolves when the run may have changed. */
   changed(): Promise<void>;
@@ -54,15 +57,15 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, lease: Deliv
     Object.assign(delivery.route, change);
   }
 
-  /** Takes steps until one says that all is done, resting whenever there is nothing to do yet. */
-  async function lane(step: (view: View) => Promise<"again" | "rest" | "done">): Promise<void> {
+  /** Takes a step on the current view until it is done, or until a step beside it has failed. */
+  async function repeat(step: (view: View) => Promise<NextStep>): Promise<void> {
     try {
       while (!failed) {
         await lease.check();
         const changed = lease.changed();
         const next = await step(await look());
         if (next === "done") return;
-        if (next === "rest") await changed;
+        if (next === "wait") await changed;
       }
     } catch (error) {
       failed = true;
@@ -76,7 +79,7 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, lease: Deliv
     try {
       if (await outbox.edit(key, place, message, optional)) lease.progressed();
     } catch (error) {
-      // A reply that somebody deleted is no reason to leave the thread, but a root that is gone is.
+      // A deleted reply is written off. A deleted root is thrown, which moves the delivery to its owner's DM.
       if (!isFinal(error) || (key === ROOT && error.kind === "unreachable")) throw error;
       log.warn({ runId: run?.id, key, err: error }, "A message can no longer be edited");
       await outbox.writeOff(key);
@@ -104,7 +107,7 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, lease: Deliv
   if (job.type === "thread" && delivery.watchId && !delivery.route.schedule) {
     await reroute({ schedule: await startWatch(deps, delivery.watchId) });
   }
-  await lane(async (view) => (view.root || view.stage === "final" ? "done" : "rest"));
+  await repeat(async (view) => (view.root || view.stage === "final" ? "done" : "wait"));
   const first = await look();
   if (!first.root && first.replies.length === 0) return;
 
@@ -118,34 +121,33 @@ export async function reconcile(deps: ChatDeps, delivery: Delivery, lease: Deliv
   }
   const replyPlace = delivery.route.replies ?? rootPlace;
 
-  // The root has a lane of its own, so that the answer never waits behind progress.
-  await all([
-    lane(async ({ root, stage }) => {
-      const optional = stage === "working" || (stage === "answer" && lease.crowded());
-      if (root && outbox.isStale(ROOT, root)) await edit(ROOT, rootPlace, root, optional);
-      return stage === "final" ? "done" : "rest";
-    }),
-    lane(async ({ replies, stage }) => {
-      const missing = replies.find(({ key }) => outbox.idOf(key) === null);
-      // When edits are scarce, a round is posted once it is whole, and so needs none.
-      const growing = stage === "working" && missing === replies.at(-1) && missing?.key.startsWith("round");
-      if (missing && !(growing && lease.crowded())) return send(missing, replyPlace).then(() => "again");
-      for (const { key, message, format } of replies) {
-        if (!format && outbox.isStale(key, message)) await edit(key, replyPlace, message, stage !== "final");
-      }
-      return stage === "final" ? "done" : "rest";
-    }),
-    lane(async ({ stage }) => {
-      if (job.type !== "thread" || run?.status !== "held" || stage === "final") return "done";
-      // A follow-up that was asked early waits for the evidence that it is about.
-      const parent = run.request.parentId ? await runs.get(run.request.parentId) : null;
-      if (parent?.finishedAt === null) return "rest";
-      await releaseRun(deps, run, delivery, job);
-      return "done";
-    }),
-  ]);
+  async function syncRoot({ root, stage }: View): Promise<NextStep> {
+    const optional = stage === "working" || (stage === "answer" && lease.crowded());
+    if (root && outbox.isStale(ROOT, root)) await edit(ROOT, rootPlace, root, optional);
+    return stage === "final" ? "done" : "wait";
+  }
 
-  // A root that could not be edited still says that work is under way, so the outcome follows it.
+  async function syncReplies({ replies, stage }: View): Promise<NextStep> {
+    const missing = replies.find(({ key }) => outbox.idOf(key) === null);
+    // When edits are scarce, a round is posted only once it is whole, so that it needs no edit.
+    const growing = stage === "working" && missing === replies.at(-1) && missing?.key.startsWith("round");
+    if (missing && !(growing && lease.crowded())) return send(missing, replyPlace).then(() => "again");
+    for (const { key, message, format } of replies) {
+      if (!format && outbox.isStale(key, message)) await edit(key, replyPlace, message, stage !== "final");
+    }
+    return stage === "final" ? "done" : "wait";
+  }
+
+  /** The run starts only now that its root message is posted, so nothing is spent on a thread that cannot be written to. */
+  async function startHeldRun({ stage }: View): Promise<NextStep> {
+    if (!run || stage === "final") return "done";
+    return (await releaseRun(deps, run, delivery)) ? "done" : "wait";
+  }
+
+  // The three run side by side, so that the answer in the root never waits behind progress in the thread.
+  await all([repeat(startHeldRun), repeat(syncRoot), repeat(syncReplies)]);
+
+  // If the root could not be edited, the outcome is posted as a reply, since the root still shows work under way.
   const { root } = await look();
   const isStuck = outbox.idOf(ROOT) === "" && outbox.idOf(OUTCOME) === null;
   if (root && isStuck) await outbox.post(OUTCOME, replyPlace, root);

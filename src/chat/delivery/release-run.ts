@@ -10,17 +10,23 @@ import type { ChatDeps } from "../context.ts";
 import { PlatformError } from "../platform.ts";
 import { deleteWatch } from "../watches/store.ts";
 
-/** So that one long message cannot crowd out the rest of a conversation. */
+/** Each message is cut to this length, so that one cannot crowd out the rest of a conversation. */
 const TURN_CHARS = 2000;
 
-/** Fetches what a held run was asked with and lets it start, or ends it with the reason before anything is spent. */
+/**
+ * Lets a held run start, with its files and its conversation, or ends it with the reason before anything is spent.
+ * False means "not yet": a follow-up stays held until the run that it is about has ended.
+ */
 export async function releaseRun(
   deps: ChatDeps,
-  { id: runId, request }: Run,
+  { id: runId, request, status }: Run,
   delivery: Delivery,
-  job: ThreadJob,
-): Promise<void> {
+): Promise<boolean> {
   const { platform, runs, db } = deps;
+  const { job } = delivery;
+  if (job.type !== "thread" || status !== "held") return true;
+  const parent = request.parentId ? await runs.get(request.parentId) : null;
+  if (parent?.finishedAt === null) return false;
   try {
     if (job.to) await checkRecipient(deps, delivery.job.owner, job.to);
     const [context, files] = await all([
@@ -34,9 +40,12 @@ export async function releaseRun(
     if (delivery.watchId) await deleteWatch(db, delivery.watchId);
     await runs.abandon(runId, error.message);
   }
+  return true;
 }
 
-/** A follow-up knows the earlier answer already, and Footnote's lines of progress would crowd out what people said. */
+/**
+ * The conversation before the question. A follow-up leaves Footnote's own messages out, as it has the earlier answer.
+ */
 async function contextOf(
   { platform }: ChatDeps,
   { place, contextBefore }: ThreadJob,
@@ -44,14 +53,14 @@ async function contextOf(
 ): Promise<string> {
   if (!contextBefore) return "";
   const turns = await platform.conversation(place, contextBefore).catch((error: unknown) => {
-    // The question can be researched without it.
+    // A conversation that cannot be read is left out, since the question can be researched without it.
     if (error instanceof PlatformError && error.kind !== "retry") return [];
     throw error;
   });
   const lines = turns
     .filter(({ text, ours }) => text.trim() && !(ours && followsUp))
     .map(({ author, text }) => clip(`${author}: ${text}`, TURN_CHARS));
-  // The first message sets the subject, so the oldest of the others go first.
+  // Messages are dropped from the second on, because the first sets the subject.
   while (lines.join("\n").length > MAX_CONTEXT_CHARS) lines.splice(1, 1);
   return lines.join("\n");
 }

@@ -92,7 +92,7 @@ export async function saveRoute(db: Db, id: string, route: Route): Promise<void>
     .execute();
 }
 
-/** Enough to reach back past a few failed or unrelated deliveries in one thread. */
+/** How many of a place's deliveries are read: enough to reach past a few failed or unrelated ones. */
 const RECENT = 20;
 
 /** The deliveries in a place, newest first; with `messageId`, only the one that posted that message. */
@@ -130,7 +130,7 @@ export async function claim(db: Db, surface: string, holder: string, until: numb
     .select("id")
     .where("surface", "=", surface)
     .where("free_at", "<=", Date.now());
-  // Looking first keeps an idle bot from taking the database's write lock at every poll.
+  // A read comes first, so that an idle bot does not take the database's write lock at every poll.
   if (!(await free.limit(1).executeTakeFirst())) return [];
   const rows = await db
     .updateTable("deliveries")
@@ -156,7 +156,7 @@ export async function setLeases(db: Db, holder: string, ids: string[], until: nu
 }
 
 export async function closeDelivery(db: Db, { id, runId }: Delivery, failure: string | null): Promise<void> {
-  // Rows leave with their run, so one that has none must not stay.
+  // A delivery without a run is deleted now, because the others are deleted only along with their run.
   if (runId === null) await db.deleteFrom("deliveries").where("id", "=", id).execute();
   else await db.updateTable("deliveries").set({ holder: null, free_at: null, failure }).where("id", "=", id).execute();
 }

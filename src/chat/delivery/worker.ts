@@ -8,22 +8,22 @@ import { reconcile, ROOT, type DeliveryLease } from "./reconcile.ts";
 import { deleteWatch, pauseWatch } from "../watches/store.ts";
 import { saying } from "../view/wording.ts";
 
-/** How long a thread stands still after its process is killed. */
+/** How long a process holds a delivery without renewing, and so how long a killed one holds its thread up. */
 const LEASE_MS = 5000;
 const RENEW_MS = 1500;
-/** How soon the work of other processes is noticed. */
+/** How often the database is read for the work of other processes. */
 const POLL_MS = 500;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 15_000;
-/** A day's worth of the longest retry: a platform's outage is waited out. */
+/** Tries while the platform is down: about a day's worth, to wait an outage out. */
 const OUTAGE_TRIES = 5760;
-/** About two minutes' worth, for a fault that is not the platform's. */
+/** Tries after a fault that is not the platform's: about two minutes' worth. */
 const FAULT_TRIES = 12;
-/** Slack allows about 50 edits a minute, which this many runs use up with their answers and endings. */
+/** Past this many deliveries, edits are rationed: their answers and endings use up Slack's 50 edits a minute. */
 const CROWD = 20;
-/** For sends in flight at shutdown. */
+/** How long a shutdown waits for sends in flight. */
 const GRACE_MS = 2000;
-/** Neither platform takes a private answer to an act for longer. */
+/** How long a request's origin is kept for reporting a failure. No platform takes a private reply later. */
 const ORIGIN_MS = 30 * 60_000;
 
 interface ActiveDelivery {
@@ -31,7 +31,7 @@ interface ActiveDelivery {
   ended: Promise<void>;
   cancel: AbortController;
   leasedUntil: number;
-  /** Those waiting for the run to change. */
+  /** Callbacks that wait for the run to change. */
   sleepers: (() => void)[];
 }
 
@@ -94,7 +94,7 @@ export function createDeliveryWorker(deps: ChatDeps): DeliveryWorker {
     const lease: DeliveryLease = {
       async check() {
         await ackPriority.next();
-        // After a stall, another process may have taken the delivery over.
+        // A lease near its end is renewed first, because after a stall another process may have taken it.
         if (!signal.aborted && active.leasedUntil - Date.now() < RENEW_MS) await renew();
         signal.throwIfAborted();
       },
@@ -124,7 +124,10 @@ export function createDeliveryWorker(deps: ChatDeps): DeliveryWorker {
     }
   }
 
-  /** Moves a delivery to its owner's DM. A root that is still there must not go on saying that work is under way. */
+  /**
+   * Moves a delivery to its owner's DM. The old root message is edited to say so, or it would show work under way for
+   * good.
+   */
   async function divert(delivery: Delivery, reason: string, lease: DeliveryLease): Promise<void> {
     const { job, route } = delivery;
     const outbox = await openOutbox(deps, delivery, () => lease.check());
@@ -141,7 +144,7 @@ export function createDeliveryWorker(deps: ChatDeps): DeliveryWorker {
     const failure = route.diverted ? `${route.diverted} A DM did not work either: ${reason}` : reason;
     log.error({ runId, failure }, "A delivery was given up");
     if (runId && job.type === "thread") await runs.abandon(runId, failure);
-    // A watch that nobody can hear must not go on spending.
+    // The watch is deleted or paused, so that it does not pay for briefs that cannot be delivered.
     if (watchId) await (job.type === "thread" ? deleteWatch(db, watchId) : pauseWatch(db, watchId));
     await closeDelivery(db, delivery, failure);
     await origins.get(id)?.origin.tell(saying(`I could not deliver this. ${failure}`).message);

@@ -1,6 +1,6 @@
-import { MAX_FILES, type Depth, type RequestInput } from "../../research/schema/request.ts";
+import type { Depth, RequestInput } from "../../research/schema/request.ts";
+import { checkFiles } from "../../runs/file-limits.ts";
 import type { Run } from "../../runs/types.ts";
-import { MAX_FILE_BYTES } from "../../sources/readers/limits.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { checkChannel, checkPerson, isOpenTo } from "../access.ts";
 import { addDelivery, getDelivery, stableId, placesOf, type ThreadJob } from "../delivery/store.ts";
@@ -33,7 +33,7 @@ export function askingOf(question: string, options: TypedOptions, files: Attachm
   const request: RequestInput = {
     question,
     kind: kinds[0],
-    // The request's own schema refuses any other word.
+    // The cast is safe, because the request's schema refuses any other word.
     depth: depth as Depth | undefined,
     sites: list(site),
     exclude: list(exclude),
@@ -60,7 +60,7 @@ export async function submit(
   const surface = context.platform.name;
   const key = `${surface}:${asking.key ?? origin.key}`;
   const id = stableId(key);
-  // A Discord DM has no server of its own: what continues a server's brief there counts against that server.
+  // A run counts against its parent's workspace, because a DM in which it is continued may belong to none.
   const owner = { workspace: parent?.asker.workspace ?? origin.place.workspace, userId: person.id };
   const sharedOnly = parent !== undefined && !(await seesAllOf(context, parent, origin, place));
   const request = { ...asking.request, parentId: parent?.id, sharedOnly, interactive: !schedule };
@@ -68,6 +68,7 @@ export async function submit(
     key,
     request,
     asker: { ...owner, surface, channel: place.channel, name: person.name },
+    identified: true,
     held: true,
     async alongside(db, { id: runId }) {
       if (schedule) await addWatch(db, surface, id, { request, person, place, to, schedule });
@@ -82,7 +83,7 @@ export async function submit(
   return { run, repeat: !created && (await isRepeat(context, origin, id)) };
 }
 
-/** Whether an answer given here may draw on all that a run read. Its asker is alone in their own DM. */
+/** Whether an answer given here may draw on all that a run read: in its asker's DM, or where it was asked. */
 async function seesAllOf({ db }: ChatContext, run: Run, { person, direct }: Origin, here: Place): Promise<boolean> {
   return (direct && run.asker.userId === person.id) || isOpenTo(here, (await placesOf(db, [run.id])).get(run.id));
 }
@@ -92,17 +93,7 @@ export async function wasSubmitted({ db, platform }: ChatContext, origin: Origin
   return (await getDelivery(db, platform.name, stableId(`${platform.name}:${origin.key}`))) !== null;
 }
 
-/** Whether an earlier act asked for this delivery. One act that comes twice, as on Discord to each process, is no repeat. */
+/** Whether a different command or click asked for this delivery first. Discord sends the same one to every process. */
 export async function isRepeat({ db, platform }: ChatContext, origin: Origin, deliveryId: string): Promise<boolean> {
   return (await getDelivery(db, platform.name, deliveryId))?.job.act !== origin.key;
-}
-
-function checkFiles(files: Attachment[]): void {
-  if (files.length > MAX_FILES) {
-    throw new FootnoteError("invalid", `That is ${files.length} files: attach at most ${MAX_FILES} to one question.`);
-  }
-  const large = files.find(({ size }) => size > MAX_FILE_BYTES);
-  if (!large) return;
-  const megabytes = Math.floor(MAX_FILE_BYTES / 2 ** 20);
-  throw new FootnoteError("invalid", `${large.name} is too large: attach files of at most ${megabytes} MB.`);
 }

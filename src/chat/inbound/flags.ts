@@ -16,7 +16,7 @@ const VALUES = new Map([
   ["prospects", { looks: /^\d+$/, example: "25" }],
 ]);
 
-// Phones turn two hyphens into a long dash, and straight quotes into curled ones.
+// Long dashes and curled quotes are accepted, because phones put them in place of hyphens and straight quotes.
 const FLAG = /(?<=^|\s)(--|[—–]-?)([a-z][a-z-]*)(?=[\s=]|$)/gi;
 const QUOTED = /^(?:=|\s+)(?:["“”„«]([^"“”»]*)["“”»]|['‘’‚]([^'‘’]*)['‘’])/;
 const SCHEDULE = new RegExp(`^(?:=|\\s+)(${SCHEDULE_PATTERN})(?=\\s|$)`, "i");

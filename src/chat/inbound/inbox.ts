@@ -74,11 +74,10 @@ async function command(
 async function message(context: ChatContext, input: InputOf<"message">, origin: Origin): Promise<Reply> {
   const { text, files, messageId, replyToId } = input;
   const page = text.trim() || files.length > 0 ? pageNamed(text) : (["help", ""] as const);
-  // Discord cannot answer a message privately.
-  const overheard = context.platform.name === "discord" && !origin.direct;
+  const overheard = !context.platform.capabilities.privateReplies && !origin.direct;
   if (page) return { message: await pageOf(context, { origin, overheard }, page[0], page[1]) };
 
-  // Delivered again, a question must not be taken for the answer to its own run's prompt.
+  // A redelivered question is ignored, or it would be taken for the answer to its own run's prompt.
   if (await wasSubmitted(context, origin)) return null;
 
   const { question, options } = parseFlags(text);
@@ -88,7 +87,7 @@ async function message(context: ChatContext, input: InputOf<"message">, origin: 
   const about = origin.place.thread ? [...replied, ...nearby.filter(({ job }) => job.type !== "file")] : replied;
   if (STOP_WORD.test(text.trim())) return stop(context, replied.length > 0 ? replied : nearby, origin);
   const parent = await runInQuestion(context, about);
-  // Outside a thread, only its wording tells an answer from the next question.
+  // Outside a thread, a message may answer a run's prompt only if it does not look like a new question.
   const mayAnswer = origin.place.thread || (!replyToId && plain && files.length === 0 && !/[?？؟]$/.test(question));
   const underWay = mayAnswer
     ? (await ownRuns(context, nearby, origin)).filter(({ finishedAt }) => finishedAt === null)
@@ -107,7 +106,7 @@ async function message(context: ChatContext, input: InputOf<"message">, origin: 
   return null;
 }
 
-/** The message is somebody else's writing, so nothing in it is taken for a flag. */
+/** Researches a message as it stands. Flags in it are not parsed, because somebody else wrote it. */
 async function shortcut(
   context: ChatContext,
   { text, files, messageId }: InputOf<"shortcut">,
@@ -153,11 +152,11 @@ function isBarren({ status, request: { kind } }: Run): boolean {
   return status === "failed" || status === "no_evidence" || kind === "export";
 }
 
-/** Taken as an answer or a question, the word would start the very work that it is meant to end. */
+/** Handles a typed "stop" or "cancel", which would otherwise be researched or taken as approval of a plan. */
 async function stop(context: ChatContext, deliveries: Delivery[], origin: Origin): Promise<Reply> {
   const own = await ownRuns(context, deliveries, origin);
   const open = own.filter(({ finishedAt }) => finishedAt === null);
-  // The same message may be delivered again.
+  // Says nothing if the latest run is already stopped, since this may be the same message delivered again.
   if (open.length === 0 && own[0]?.status === "stopped") return null;
   if (open.length === 0) return saying("Nothing of yours is under way here. To end a run, press Stop on its message.");
   if (open.length > 1 && !origin.place.thread)

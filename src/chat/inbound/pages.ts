@@ -46,7 +46,7 @@ export async function home(context: ChatContext, origin: Origin): Promise<Messag
   const pages = await Promise.all(PAGES.map((page) => pageOf(context, { origin, overheard: false }, page)));
   const [guide, ...rest] = pages;
   const lines = [...rest, guide].flatMap((page, index) => [...(index > 0 ? [[""]] : []), ...(page?.lines ?? [])]);
-  // Watches come first: a page has room for twenty buttons, and they have no other way to be paused.
+  // The watches' buttons come first, because a page has room for twenty and a watch has no other way to be paused.
   return {
     lines,
     buttons: rest
@@ -62,7 +62,7 @@ export function hasBrief({ status, request }: Run): boolean {
 }
 
 function help({ platform }: ChatContext): Message {
-  const manage = platform.name === "slack" ? "/research" : "/briefs";
+  const { manageCommand } = platform.capabilities;
   const row = (code: string, meaning: string): Line => [{ code }, ` ${meaning}`];
   return {
     lines: [
@@ -81,7 +81,7 @@ function help({ platform }: ChatContext): Message {
       [
         "See also ",
         ...joined(
-          PAGES.slice(1).map((page) => ({ code: `${manage} ${page}` })),
+          PAGES.slice(1).map((page) => ({ code: `${manageCommand} ${page}` })),
           ", ",
         ),
         ".",
@@ -177,7 +177,7 @@ async function usage({ runs, platform }: ChatContext, { origin: { place, person 
   };
 }
 
-/** A private reply is one message, so the oldest rows make way when the links are long. */
+/** Drops the oldest rows until the page fits, because a private reply is a single message. */
 function within(platform: ChatContext["platform"], title: Line, rows: Line[], buttons: Button[]): Message {
   const message = { lines: [title, ...rows], buttons };
   if (rows.length === 1 || platform.fits(message)) return message;

@@ -17,7 +17,7 @@ export interface RunSnapshot {
   crm: boolean;
 }
 
-/** Gives a run's facts as they are now, reading only what is new. The object is the same for as long as they are. */
+/** Gives the run's current snapshot, reading only new events. It is the same object until something changes. */
 export function snapshotReader({ runs, config }: ChatDeps, run: Run): () => Promise<RunSnapshot> {
   const traceUrl = runs.links(run)?.trace ?? null;
   let snapshot: RunSnapshot = {

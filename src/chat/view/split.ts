@@ -59,7 +59,7 @@ function cut(span: Span, segmenter: Intl.Segmenter): Span[] {
   return [span];
 }
 
-/** Joins neighbours for as long as the result holds. */
+/** Joins neighbouring pieces for as long as the result fits. */
 function pack<T>(units: T[][], holds: (joined: T[]) => boolean): T[][] {
   const packed: T[][] = [];
   for (const unit of units) {

@@ -38,7 +38,7 @@ const CAPTIONS: Partial<Record<Format, string>> = {
   md: "The brief as Markdown",
   json: "The brief as JSON",
   csv: "The list for a spreadsheet",
-  trace: "Trace: every call and verdict of this run. Open it in a browser.",
+  trace: "Trace: every call and verdict of this run. Download it and open it in a browser.",
 };
 const OUTCOMES: Partial<Record<Finished["status"], string>> = {
   needs_review: "Needs review: some sentences could not be confirmed. They are marked in the brief and left out here.",
@@ -46,7 +46,7 @@ const OUTCOMES: Partial<Record<Finished["status"], string>> = {
   failed: "This run failed.",
 };
 
-/** `facts` is null for a delivery that has no run. */
+/** `snapshot` is null for a delivery that has no run. */
 export function viewOf(delivery: Delivery, snapshot: RunSnapshot | null): View {
   const { job, route } = delivery;
   const view = plainView(delivery, snapshot);
@@ -153,7 +153,7 @@ function share(
 function heading({ route }: Delivery, snapshot: RunSnapshot): Line[] {
   const { kind, question } = snapshot.run.request;
   if (kind === "export") return [[{ bold: "Export to the CRM" }]];
-  // A watch whose first run was turned away is deleted.
+  // "Watching" is left out when the first run never started, because that watch has been deleted.
   const abandoned = last(snapshot, "finished")?.status === "failed" && !last(snapshot, "started");
   const watching = last(snapshot, "finished")?.status === "stopped" ? "Still watching" : "Watching";
   return [questionLine(question), ...(route.schedule && !abandoned ? [[`${watching} ${route.schedule}.`]] : [])];
@@ -176,7 +176,7 @@ function statusOf(snapshot: RunSnapshot): string {
 }
 
 function outcome(snapshot: RunSnapshot, { status, reason, summary, document }: Finished): Line[] {
-  // The brief's notice gives way to the ending below, which also says what this message leaves out.
+  // The brief's own "needs review" notice is dropped, because the ending below says the same and more.
   const stands = (notice: string): boolean => status !== "needs_review" || notice !== snapshot.reviewNotice;
   const said = summary ? summaryLines({ ...summary, notices: summary.notices.filter(stands) }) : [];
   if (status === "stopped") {
@@ -200,7 +200,7 @@ function progress({ id }: Delivery, { run, events }: RunSnapshot): Reply[] {
   return all.filter(({ key }) => key.startsWith("prompt") || (searched && key.startsWith("round")));
 }
 
-/** The checks and the totals are the brief's caption, so that it waits behind no post of theirs. */
+/** The files that end a thread. The checks and totals are the brief's caption, so that no post delays the brief. */
 function handover(snapshot: RunSnapshot, finished: Finished): Reply[] {
   const checked = checks(snapshot);
   const totals = joined([describeTotals(finished), traceLinks(snapshot)]);
@@ -235,7 +235,7 @@ function traceLinks(snapshot: RunSnapshot): Line | null {
   return links.length > 0 ? links : null;
 }
 
-/** A brief that fell back on quotations was not written by the model that the run began with. */
+/** The notice that a model wrote this. It is left out when the brief fell back on quotations. */
 function aiNotice(snapshot: RunSnapshot): string | null {
   const summary = last(snapshot, "finished")?.summary ?? last(snapshot, "answer")?.summary;
   const written = [...(summary?.answer ?? []), ...(summary?.findings ?? [])].some((line) => !line.quoted);

@@ -3,7 +3,7 @@ import type { Summary, SummaryLine } from "../../research/present/summary.ts";
 import { clip } from "../../support/text.ts";
 import type { Line, Message, Recipient, Span } from "../platform.ts";
 
-/** The PDF has the whole question; a message needs only enough to know it by. */
+/** A question is cut to this length in a message. The PDF has all of it. */
 const QUESTION_CHARS = 300;
 
 export function saying(...line: Line): { message: Message } {

@@ -52,9 +52,12 @@ async function fire(context: ChatContext, { id, request, person, place, to }: Wa
   });
 }
 
-/** A role can be taken away long after a watch was made. While the platform is down, the stored roles stand. */
+/**
+ * The watch's owner with their current roles, which may have changed. The stored ones stand while the platform is
+ * down.
+ */
 async function asTheyAreNow({ platform, config }: ChatContext, workspace: string, person: Person): Promise<Person> {
-  if (config.allowRoles.length === 0 || !platform.rolesOf) return person;
+  if (config.allowRoles.length === 0 || !platform.capabilities.roles) return person;
   return { ...person, roles: await platform.rolesOf(workspace, person.id).catch(() => person.roles) };
 }
 

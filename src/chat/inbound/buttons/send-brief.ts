@@ -42,7 +42,7 @@ async function send(context: ChatContext, origin: Origin, run: Run, to: Recipien
 export async function file({ context, origin, delivery, run, details, thread }: Press): Promise<Reply> {
   const format = z.enum(FORMATS).parse(details[0]);
   let id = stableId(delivery.id, format);
-  // A file that had to go to somebody's DM is not below the brief.
+  // The file is sent again if an earlier copy was diverted to a DM, since that one is not below the brief.
   while (await wasDiverted(context, origin, id)) id = stableId(id, "again");
   const owner = { workspace: run.asker.workspace, userId: origin.person.id };
   const job = { type: "file", owner, act: origin.key, place: thread, format } as const;

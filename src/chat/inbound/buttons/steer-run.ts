@@ -12,7 +12,7 @@ export async function stop({ context, origin: { person }, run }: Press): Promise
     return saying("Only ", { user: run.asker.userId }, " or an admin can stop this run.");
   }
   const stopping = await context.runs.stop(run.id, person.name);
-  // A run that waits for an answer needs a worker to put its evidence away, and all of them may be busy.
+  // Stopping a waiting run is confirmed here, because it ends only once a worker is free to save its evidence.
   return stopping && run.status === "waiting" ? saying("Stopping. Nothing more will be spent on this run.") : null;
 }
 
