@@ -28,7 +28,7 @@ const RUN_WORDS = 4;
 /** Reads each saved page as `footnote read FILE` would: with no address and no HTTP header to help. */
 export async function evaluatePages(dataDir: string): Promise<{ measure: string; value: string }[]> {
   const pages = await readJsonLines(join(dataDir, "pages.jsonl"), Page);
-  const parser = createParser({ threads: 1 });
+  const parser = createParser({ processes: 1 });
   const results: Result[] = [];
   const cpuBefore = process.cpuUsage();
   try {

@@ -19,7 +19,7 @@ import type { Hit, SearchProvider } from "./types.ts";
 const WATCH_MS = 30_000;
 /** For a failure that may not be the file's fault, such as a timeout on a busy machine. */
 const RETRY_MS = 3_600_000;
-/** Keeps the parser's threads busy, while a run's pages never queue behind more than this many files. */
+/** Keeps the parser's processes busy, while a run's pages never queue behind more than this many files. */
 const FILES_AT_ONCE = 3;
 /** Each term is a pass over its part of the index, and a pasted page of text has hundreds. */
 const MAX_QUERY_TERMS = 48;

@@ -11,7 +11,7 @@ import { FootnoteError } from "../../src/support/errors.ts";
 import { createLogger } from "../../src/support/log.ts";
 import { searchOptions } from "./options.ts";
 
-const parser = createParser({ threads: 1 });
+const parser = createParser({ processes: 1 });
 const parse = vi.spyOn(parser, "parse");
 const opened: Library[] = [];
 let scratch: string;

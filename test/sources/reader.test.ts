@@ -9,7 +9,7 @@ import { listen, type Handler } from "../stand-ins/http.ts";
 import { startWeb, type WebPage } from "../stand-ins/web.ts";
 import { searchOptions } from "./options.ts";
 
-const parser = createParser({ threads: 1 });
+const parser = createParser({ processes: 1 });
 afterAll(() => parser.close());
 
 const ARTICLE = { path: "/ferry", title: "Ferry fares", text: "A crossing costs 14 crowns.", published: "2026-03-01" };

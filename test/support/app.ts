@@ -11,7 +11,7 @@ import { createDatabase } from "./postgres.ts";
 import { QUESTION, startWorld, type WorldOptions } from "./world.ts";
 
 /** Starting a thread takes longer than most tests do, so the apps of one test file share theirs. */
-const parser = { ...createParser({ threads: 1 }), close: async () => undefined };
+const parser = { ...createParser({ processes: 1 }), close: async () => undefined };
 
 export const ASKER = { surface: "slack", workspace: "W1", channel: "C1", userId: "U1", name: "asker" };
 

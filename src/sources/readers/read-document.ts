@@ -19,7 +19,7 @@ const CHARSET_SEARCH_BYTES = 16 * 1024;
 /** In other formats, a `meta` tag is only text. */
 const BYTE_ORDER_MARK_BYTES = 3;
 
-/** Reads on the calling thread. The product goes through `createParser`, which runs this in a worker. */
+/** Reads on the calling thread. The product goes through `createParser`, which runs this in a child process. */
 export async function readDocument(input: ParseInput): Promise<Document> {
   const content = await readContent(input).catch((cause: unknown) => {
     if (cause instanceof FootnoteError) throw cause;

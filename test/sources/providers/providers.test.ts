@@ -10,7 +10,7 @@ import { startSearch, type Search } from "../../stand-ins/search.ts";
 import { startWeb } from "../../stand-ins/web.ts";
 import { searchOptions } from "../options.ts";
 
-const parser = createParser({ threads: 1 });
+const parser = createParser({ processes: 1 });
 const web = await startWeb([
   { path: "/bridge", title: "Bridge tolls", text: "The toll is lower than the ferry." },
   { path: "/ferry", title: "Ferry fares", text: "A ferry crossing costs 14 crowns.", published: "2026-03-01" },

@@ -1,5 +1,6 @@
 import { Parser } from "htmlparser2";
-import { parseHTML } from "linkedom";
+// The same library as one file, which loads in a fifth of the time.
+import { parseHTML } from "linkedom/worker";
 import { isBlock } from "./dom.ts";
 
 type Attributes = Partial<Record<string, string>>;

@@ -1,4 +1,0 @@
-// A thread does not inherit its parent's loader, so this file is JavaScript.
-import "../../../support/load-typescript.js";
-
-await import("./worker.ts");
