@@ -9,3 +9,10 @@ search:
   formats:
     - html
     - json
+
+# The default engines are often suspended for too many requests, so these stand beside them.
+engines:
+  - name: bing
+    disabled: false
+  - name: mojeek
+    disabled: false

@@ -1,9 +1,17 @@
 import { open } from "node:fs/promises";
 import { basename } from "node:path";
-import { parseSettings, readEnvironment, type Environment, type Settings } from "../../src/app/settings.ts";
+import { proxiesOf } from "../../src/app/configs.ts";
+import {
+  parseProxySettings,
+  parseSettings,
+  readEnvironment,
+  type Environment,
+  type Settings,
+} from "../../src/app/settings.ts";
 import { MAX_FILE_BYTES, overLimit } from "../../src/sources/readers/limits.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
 import { FootnoteError, messageOf } from "../../src/support/errors.ts";
+import { setUpConnections } from "../../src/support/network/connections.ts";
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file: check the path",
@@ -14,6 +22,10 @@ const REASONS: Record<string, string> = {
 /** The settings of the environment and of `.env` in the current folder, over a command's own defaults. */
 export function localSettings(defaults: Environment = {}): Settings {
   return parseSettings({ ...defaults, ...readEnvironment(process.cwd(), process.env) });
+}
+
+export function setUpLocalConnections(): Promise<void> {
+  return setUpConnections(proxiesOf(parseProxySettings(readEnvironment(process.cwd(), process.env))));
 }
 
 /** Rejects with a `FootnoteError` whose message follows the file's name. A file over the limit is not read at all. */

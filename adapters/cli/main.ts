@@ -20,6 +20,7 @@ export async function main(argv: readonly string[]): Promise<void> {
     .version(VERSION)
     .showSuggestionAfterError()
     .exitOverride()
+    .hook("preAction", async () => (await import("./local.ts")).setUpLocalConnections())
     .action(async () => {
       // The bot mostly waits. A heap that grows slowly saves it about 50 MB for a tenth more processor time.
       setFlagsFromString("--optimize-for-size");

@@ -1,5 +1,6 @@
 import { Keyv } from "keyv";
 import pLimit from "p-limit";
+import { readerConfigOf } from "../../src/app/configs.ts";
 import { textOf, type Document } from "../../src/evidence/document.ts";
 import { createReader } from "../../src/sources/reader.ts";
 import { createParser } from "../../src/sources/readers/pool/parser.ts";
@@ -11,9 +12,9 @@ const AT_ONCE = 4;
 
 /** Prints each input in the order given. One that cannot be read does not stop the rest, but makes the status 1. */
 export async function read(inputs: readonly string[], { json }: { json?: boolean }): Promise<ExitStatus> {
-  const { FOOTNOTE_ALLOW_HOSTS: allowHosts } = localSettings();
+  const config = readerConfigOf(localSettings());
   const parser = createParser();
-  const reader = createReader({ parser, allowHosts, cache: new Keyv(), cacheMs: 0 });
+  const reader = createReader({ ...config, parser, cache: new Keyv(), cacheMs: 0 });
   const limited = pLimit(AT_ONCE);
 
   async function readOne(input: string): Promise<Document | FootnoteError> {

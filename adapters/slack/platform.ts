@@ -2,6 +2,7 @@ import type { Platform } from "../../src/chat/platform.ts";
 import { lazy, sleep } from "../../src/support/async.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import type { Logger } from "../../src/support/log.ts";
+import type { Proxies } from "../../src/support/network/proxies.ts";
 import { createApi } from "./api.ts";
 import { createDirectory } from "./directory.ts";
 import { download } from "./download.ts";
@@ -23,6 +24,8 @@ export interface SlackConfig {
   /** Needed for HTTP, which is used when there is no app token. */
   signingSecret?: string;
   apiUrl: string;
+  /** For Socket Mode's WebSocket. Other calls take the process's own. */
+  proxies?: Proxies;
   /** False lifts the adapter's own rate limits, for a server that has none. `Retry-After` is honoured either way. */
   pacing?: boolean;
   log: Logger;

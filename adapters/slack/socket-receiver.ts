@@ -4,6 +4,8 @@ import { z } from "zod";
 import { sleep } from "../../src/support/async.ts";
 import { FootnoteError, messageOf } from "../../src/support/errors.ts";
 import type { Logger } from "../../src/support/log.ts";
+import { createDispatcher } from "../../src/support/network/dispatcher.ts";
+import { hasProxy, NO_PROXIES, type Proxies } from "../../src/support/network/proxies.ts";
 import { clientOptions, sdkLogger } from "./api.ts";
 import { APP_TOKEN_FIX, isTransient } from "./errors.ts";
 
@@ -14,7 +16,7 @@ const OpenReply = z.looseObject({ ok: z.boolean(), error: z.string().default("in
 
 export function createSocketReceiver(
   appToken: string,
-  { apiUrl, log }: { apiUrl: string; log: Logger },
+  { apiUrl, proxies = NO_PROXIES, log }: { apiUrl: string; proxies?: Proxies; log: Logger },
 ): Receiver & { connected(): boolean } {
   let started = false;
 
@@ -37,6 +39,8 @@ export function createSocketReceiver(
 
   const receiver = new SocketModeReceiver({
     appToken,
+    // The SDK ignores the global dispatcher. Its own is better where it will do, as it can destroy a stalled socket.
+    dispatcher: hasProxy(proxies) ? createDispatcher(proxies) : undefined,
     logger: sdkLogger(log),
     installerOptions: { clientOptions: { ...clientOptions(apiUrl), fetch: requestAddress } },
     processEventErrorHandler: ({ error }) => {

@@ -4,9 +4,11 @@ import type { RunSettings } from "../research/runtime/context.ts";
 import type { CrmConfig } from "../runs/export/crm.ts";
 import type { HostedConfig } from "../sources/hosted/types.ts";
 import type { SearchConfig } from "../sources/providers/choose.ts";
+import type { ReaderDeps } from "../sources/reader.ts";
 import type { StoreConfig } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
-import type { Settings } from "./settings.ts";
+import type { Proxies } from "../support/network/proxies.ts";
+import type { ProxySettings, Settings } from "./settings.ts";
 
 /** Null in quotes mode. */
 export function modelServerOf(settings: Settings): ModelServer | null {
@@ -56,8 +58,24 @@ export function searchConfigOf(settings: Settings): SearchConfig {
     olostep: { apiKey: settings.OLOSTEP_API_KEY, baseUrl: settings.OLOSTEP_BASE_URL },
     searxng: { baseUrl: settings.SEARXNG_BASE_URL },
     tavily: { apiKey: settings.TAVILY_API_KEY, baseUrl: settings.TAVILY_BASE_URL },
-    wikipedia: { baseUrl: settings.WIKIPEDIA_BASE_URL },
+    wikipedia: {
+      baseUrl: settings.WIKIPEDIA_BASE_URL,
+      contact: settings.FOOTNOTE_CONTACT,
+      alone: settings.FOOTNOTE_SEARCH.join() === "wikipedia",
+    },
     openai: { apiKey: settings.OPENAI_API_KEY, baseUrl: settings.OPENAI_BASE_URL, model: settings.OPENAI_MODEL },
+  };
+}
+
+export function proxiesOf(settings: ProxySettings): Proxies {
+  return { https: settings.HTTPS_PROXY, http: settings.HTTP_PROXY, except: settings.NO_PROXY };
+}
+
+export function readerConfigOf(settings: Settings): Pick<ReaderDeps, "allowHosts" | "contact" | "proxies"> {
+  return {
+    allowHosts: settings.FOOTNOTE_ALLOW_HOSTS,
+    contact: settings.FOOTNOTE_CONTACT,
+    proxies: proxiesOf(settings),
   };
 }
 
@@ -105,7 +123,7 @@ export function chatConfigOf(settings: Settings): ChatConfig {
 /** Null when Slack is not wanted. Half a configuration is an error, because the host plainly meant to use it. */
 export function slackConfigOf(
   settings: Settings,
-): { botToken: string; appToken?: string; signingSecret?: string; apiUrl: string } | null {
+): { botToken: string; appToken?: string; signingSecret?: string; apiUrl: string; proxies: Proxies } | null {
   const {
     SLACK_BOT_TOKEN: botToken,
     SLACK_APP_TOKEN: appToken,
@@ -124,5 +142,5 @@ export function slackConfigOf(
       "Slack is half set up: add SLACK_APP_TOKEN (xapp-…) for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.",
     );
   }
-  return { botToken, appToken, signingSecret, apiUrl };
+  return { botToken, appToken, signingSecret, apiUrl, proxies: proxiesOf(settings) };
 }

@@ -9,7 +9,7 @@ import { createParser, type Parser } from "../sources/readers/pool/parser.ts";
 import { openCache } from "../store/cache.ts";
 import type { Db } from "../store/database.ts";
 import type { Logger } from "../support/log.ts";
-import { hostedConfigOf, modelServerOf, searchConfigOf, runSettingsOf } from "./configs.ts";
+import { hostedConfigOf, modelServerOf, readerConfigOf, searchConfigOf, runSettingsOf } from "./configs.ts";
 import type { Settings } from "./settings.ts";
 
 export interface OpenServices extends Services {
@@ -29,7 +29,7 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
   const models = server && createModels(server);
   const caching = { parser, cache: openCache(db), cacheMs: settings.FOOTNOTE_CACHE_HOURS * 3_600_000 };
   const { providers, notice } = createProviders(searchConfigOf(settings), caching);
-  const reader = createReader({ ...caching, allowHosts: settings.FOOTNOTE_ALLOW_HOSTS });
+  const reader = createReader({ ...caching, ...readerConfigOf(settings) });
 
   const libraries = new Map<string, Library>();
   function libraryAt(folder: string): Library {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import { parse as parseEnv } from "dotenv";
 import { decodeBuffer } from "encoding-sniffer";
 import { z } from "zod";
 import { Site } from "../research/schema/request.ts";
@@ -31,6 +31,18 @@ const listOf = <T>(item: z.ZodType<T, string>): z.ZodType<T[]> =>
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(item));
 const list = listOf(z.string());
+/** Without a scheme it means `http://`, as it does to curl. */
+const proxy = z
+  .string()
+  .transform((address) => (address.includes("://") ? address : `http://${address}`))
+  .pipe(z.url({ protocol: /^https?$/, error: "must be an HTTP proxy, such as http://proxy.example.com:3128" }));
+/** It goes into a header, between brackets, so it is printable ASCII with no space or bracket. */
+const contact = z
+  .string()
+  .regex(/^(?=[!-'*-~]+$)(https?:\/\/.+\..+|[^@]+@.+\..+)$/, "must be an email address or a web address, in ASCII");
+
+const ProxySettings = z.object({ HTTPS_PROXY: proxy.optional(), HTTP_PROXY: proxy.optional(), NO_PROXY: list });
+export type ProxySettings = z.output<typeof ProxySettings>;
 
 /** Every setting, under its own name. docs/settings.md explains them. */
 const Settings = z.object({
@@ -55,6 +67,7 @@ const Settings = z.object({
   TAVILY_BASE_URL: url.default("https://api.tavily.com"),
   /** Without it, the Wikipedia of the question's language. */
   WIKIPEDIA_BASE_URL: url.optional(),
+  FOOTNOTE_CONTACT: contact.optional(),
   FOOTNOTE_SITES: listOf(Site),
   FOOTNOTE_EXCLUDE_SITES: listOf(Site),
   FOOTNOTE_PREFER_SITES: listOf(Site),
@@ -113,6 +126,7 @@ const Settings = z.object({
   /** 0 keeps runs for good. */
   FOOTNOTE_KEEP_DAYS: whole(0, 90),
 
+  ...ProxySettings.shape,
   PUPPETEER_EXECUTABLE_PATH: text,
   LOG_LEVEL: oneOf(["debug", "info", "warn", "error", "silent"]).default("info"),
 });
@@ -125,17 +139,32 @@ export const SETTING_NAMES: readonly string[] = Object.keys(Settings.shape);
 export function readEnvironment(folder: string, environment: Environment): Environment {
   try {
     const file = decodeBuffer(readFileSync(join(folder, ".env")), { defaultEncoding: "utf-8" });
-    return { ...parseEnv(file), ...environment };
+    return { ...withProxyNames(parseEnv(file)), ...withProxyNames(environment) };
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return environment;
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return withProxyNames(environment);
     throw new FootnoteError("invalid", `.env in ${folder} cannot be read: check its permissions.`, { cause: error });
   }
 }
 
-/** An empty value counts as unset, as it is in a fresh copy of `.env.example`. */
+/** Many systems write the proxy's settings in lower case, as `https_proxy`. That spelling wins, as it does for curl. */
+function withProxyNames(environment: Environment): Environment {
+  const lowerCase = Object.keys(ProxySettings.shape).map((name) => [name, environment[name.toLowerCase()]]);
+  return { ...environment, ...Object.fromEntries(lowerCase.filter(([, value]) => value)) };
+}
+
 export function parseSettings(environment: Environment): Settings {
+  return parseWith(Settings, environment);
+}
+
+/** These alone, because `init` needs the proxy while other settings are still wrong. */
+export function parseProxySettings(environment: Environment): ProxySettings {
+  return parseWith(ProxySettings, environment);
+}
+
+/** An empty value counts as unset, as it is in a fresh copy of `.env.example`. */
+function parseWith<T>(schema: z.ZodType<T>, environment: Environment): T {
   const given = Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : []));
-  const parsed = Settings.safeParse(Object.fromEntries(given));
+  const parsed = schema.safeParse(Object.fromEntries(given));
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map((issue) => `${String(issue.path[0])} ${issue.message.replace(/\.$/, "")}`);
   throw new FootnoteError("invalid", `${problems.join("; ")}.`);
@@ -146,7 +175,7 @@ export function secretsOf(settings: Settings): string[] {
     if (typeof value !== "string") return [];
     if (/_(KEY|TOKEN|SECRET)$/.test(name)) return [value];
     // With its punctuation, or the password "postgres" would be struck from every brief about that database.
-    const password = name.endsWith("_URL") && new URL(value).password;
+    const password = /_(URL|PROXY)$/.test(name) && new URL(value).password;
     return password ? [`:${password}@`] : [];
   });
 }

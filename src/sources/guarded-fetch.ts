@@ -1,19 +1,23 @@
-import { lookup } from "node:dns";
-import { isIP, type LookupFunction } from "node:net";
-import { Agent, buildConnector, fetch, type Response } from "undici";
+import { CookieJar } from "tough-cookie";
+import { Agent, fetch, type Response } from "undici";
 import { FootnoteError, retryAfterMs, rootCause } from "../support/errors.ts";
+import { createDispatcher } from "../support/network/dispatcher.ts";
 import { formatDuration } from "../support/text.ts";
-import { readBody, tooLarge, USER_AGENT } from "./http.ts";
+import { readBody, tooLarge, userAgent } from "./http.ts";
 import { isAllowedHost } from "./public-address.ts";
+import { publicConnector, type AddressRules } from "./public-connector.ts";
 
 /** Enough for a link shortener, a move to https, a language choice and a consent page in a row. */
 const MAX_REDIRECTS = 8;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-const HEADERS = { "user-agent": USER_AGENT, accept: "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8" };
+const ACCEPT = "text/html,application/xhtml+xml,application/pdf,*/*;q=0.8";
+/** What Chrome allows. Node allows 16 KB, and some large sites send twice that. */
+const MAX_HEADER_BYTES = 256 * 1024;
 
-export interface FetchRules {
+export interface FetchRules extends AddressRules {
   allowHosts: readonly string[];
-  isPublic(address: string): boolean;
+  /** FOOTNOTE_CONTACT. */
+  contact: string | undefined;
   maxBytes(contentType: string | null): number;
   /** For every hop and the whole body together. */
   deadlineMs: number;
@@ -35,22 +39,27 @@ export interface GuardedFetch {
 
 /** Downloads addresses that strangers chose, without letting them reach the network that Footnote runs in. */
 export function createGuardedFetch(rules: FetchRules): GuardedFetch {
-  const guarded = new Agent({ connect: publicOnlyConnector(rules) });
-  const trusting = new Agent();
+  const guarded = new Agent({ maxHeaderSize: MAX_HEADER_BYTES, connect: publicConnector(rules) });
+  const trusting = createDispatcher(rules.proxies, { maxHeaderSize: MAX_HEADER_BYTES });
 
   async function follow(address: string, signal: AbortSignal): Promise<Download> {
     let url = webAddress(address);
     let isPrivate = false;
+    // Some sites redirect until a cookie comes back. The jar lasts for this one download, so no site can track runs.
+    const jar = new CookieJar();
     for (let hop = 0; hop <= MAX_REDIRECTS; hop += 1) {
       const allowed = isAllowedHost(url, rules.allowHosts);
       isPrivate ||= allowed;
       const dispatcher = allowed ? trusting : guarded;
-      const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
+      const cookie = await jar.getCookieString(url.href);
+      const headers = { "user-agent": userAgent(rules.contact), accept: ACCEPT, ...(cookie && { cookie }) };
+      const response = await fetch(url, { dispatcher, signal, headers, redirect: "manual" });
       try {
         const location = response.headers.get("location");
         if (!location || !REDIRECTS.has(response.status)) {
           return { url: url.href, isPrivate, ...(await contentOf(response, rules)) };
         }
+        for (const set of response.headers.getSetCookie()) await jar.setCookie(set, url.href, { ignoreError: true });
         // Header values arrive as Latin-1; servers that put raw characters in one mean UTF-8.
         url = webAddress(Buffer.from(location, "latin1").toString(), url);
       } finally {
@@ -86,22 +95,6 @@ function webAddress(address: string, base?: URL): URL {
   if (url.username || url.password) throw new FootnoteError("refused", "the address holds a user name or password");
   url.hash = "";
   return url;
-}
-
-/** Judges the very addresses that the socket will use, so a name cannot resolve one way for us and another for it. */
-function publicOnlyConnector(rules: FetchRules): buildConnector.connector {
-  const refusal = (): Error =>
-    new FootnoteError("refused", "a private address: to read it, add its host to FOOTNOTE_ALLOW_HOSTS");
-  const checkedLookup: LookupFunction = (hostname, options, done) =>
-    lookup(hostname, options, (error, found, family) => {
-      if (error) return done(error, found, family);
-      const addresses = typeof found === "string" ? [found] : found.map(({ address }) => address);
-      return done(addresses.every((address) => rules.isPublic(address)) ? null : refusal(), found, family);
-    });
-  const connect = buildConnector({ lookup: checkedLookup });
-  // An IP address is never looked up, so it is judged here.
-  return (target, done) =>
-    isIP(target.hostname) && !rules.isPublic(target.hostname) ? done(refusal(), null) : connect(target, done);
 }
 
 async function contentOf(response: Response, rules: FetchRules): Promise<Pick<Download, "bytes" | "contentType">> {

@@ -2,8 +2,10 @@ import { FootnoteError } from "../support/errors.ts";
 import { VERSION } from "../support/package.ts";
 import { overLimit } from "./readers/limits.ts";
 
-/** Wikipedia asks for a name, a version and a word on who is calling. Other sites get the same. */
-export const USER_AGENT = `Footnote/${VERSION} (self-hosted research bot; reads pages for a person who asked)`;
+/** Wikipedia and the SEC ask for a name, a version and a way to reach whoever runs the client. */
+export function userAgent(contact?: string): string {
+  return `Footnote/${VERSION} (${contact ? `${contact}; ` : ""}self-hosted research bot; reads pages for a person who asked)`;
+}
 
 /** Counts bytes after decompression, and stops the download as soon as there are too many. */
 export async function readBody(body: AsyncIterable<Uint8Array> | null, maxBytes: number): Promise<Uint8Array> {

@@ -1,7 +1,9 @@
+import { lookup } from "node:dns/promises";
 import { Document, fileAddress } from "../evidence/document.ts";
 import { lazy } from "../support/async.ts";
+import { NO_PROXIES } from "../support/network/proxies.ts";
 import { shelf, type CacheDeps } from "./cache.ts";
-import type { GuardedFetch } from "./guarded-fetch.ts";
+import type { FetchRules, GuardedFetch } from "./guarded-fetch.ts";
 import { isPublicAddress } from "./public-address.ts";
 import { MAX_FILE_BYTES, MAX_PAGE_BYTES } from "./readers/limits.ts";
 import type { Parser } from "./readers/pool/parser.ts";
@@ -10,20 +12,27 @@ import type { Reader } from "./types.ts";
 /** Only a round with no other page waits this long. */
 const PAGE_DEADLINE_MS = 15_000;
 
-export interface ReaderDeps extends CacheDeps {
+const DEFAULT_RULES: Omit<FetchRules, "allowHosts"> = {
+  contact: undefined,
+  proxies: NO_PROXIES,
+  deadlineMs: PAGE_DEADLINE_MS,
+  isPublic: isPublicAddress,
+  resolve: (hostname) => lookup(hostname, { all: true }),
+  maxBytes,
+};
+
+export interface ReaderDeps extends CacheDeps, Partial<Omit<FetchRules, "maxBytes">> {
   parser: Parser;
   allowHosts: readonly string[];
-  deadlineMs?: number;
-  isPublic?: (address: string) => boolean;
 }
 
 export function createReader(deps: ReaderDeps): Reader & { close(): Promise<void> } {
-  const { parser, allowHosts, deadlineMs = PAGE_DEADLINE_MS, isPublic = isPublicAddress } = deps;
+  const { parser } = deps;
   const pages = shelf(deps, "page", Document);
   let opened: GuardedFetch | undefined;
   const web = lazy(async () => {
     const { createGuardedFetch } = await import("./guarded-fetch.ts");
-    return (opened = createGuardedFetch({ allowHosts, isPublic, maxBytes, deadlineMs }));
+    return (opened = createGuardedFetch({ ...DEFAULT_RULES, ...deps }));
   });
 
   return {

@@ -25,6 +25,11 @@ export class FootnoteError extends Error {
   }
 }
 
+/** The proxy opened no tunnel, so the request was never sent. The message is a clause that names the setting. */
+export class ProxyError extends Error {
+  override readonly name: string = "ProxyError";
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
@@ -55,5 +60,9 @@ const NEVER_CONNECTED = new Set([
 /** Whether a failed request provably never reached its server, which makes it safe to send again. */
 export function neverConnected(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
+  // Node gives one error for each address that it tried.
+  if (error instanceof AggregateError) return error.errors.every(neverConnected);
+  // ETIMEDOUT can also end an open connection, so the system call decides.
+  if (error instanceof ProxyError || ("syscall" in error && error.syscall === "connect")) return true;
   return ("code" in error && NEVER_CONNECTED.has(String(error.code))) || neverConnected(error.cause);
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { parseEnv } from "node:util";
+import { parse as parseEnv } from "dotenv";
 import { describe, expect, it } from "vitest";
 import { parseSettings, SETTING_NAMES } from "../../src/app/settings.ts";
 

@@ -22,7 +22,26 @@ test.each(["utf8", "utf16le"] as const)(
   },
 );
 
+test.each(["   ", "\t", "  # An indented comment", "a line of prose"])(
+  "the setting after %j in .env is read",
+  (line) => {
+    const folder = mkdtempSync(join(tmpdir(), "footnote-env-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    writeFileSync(join(folder, ".env"), `PORT=4000\n${line}\nFOOTNOTE_SEARCH=none\n`);
+    expect(readEnvironment(folder, {})).toEqual({ PORT: "4000", FOOTNOTE_SEARCH: "none" });
+  },
+);
+
+test("a proxy may be named in lower case and without a scheme, and its password is a secret", () => {
+  const settings = parseSettings(readEnvironment(tmpdir(), { https_proxy: "me:a-long-password@proxy.test:3128" }));
+  expect(settings.HTTPS_PROXY).toBe("http://me:a-long-password@proxy.test:3128");
+  expect(secretsOf(settings)).toEqual([":a-long-password@"]);
+});
+
 test.each([
+  [{ HTTPS_PROXY: "socks5://proxy.test" }, "HTTPS_PROXY must be an HTTP proxy"],
+  [{ FOOTNOTE_CONTACT: "the IT desk" }, "FOOTNOTE_CONTACT must be an email address"],
+  [{ FOOTNOTE_CONTACT: "a@b.org\r\nCookie: x" }, "FOOTNOTE_CONTACT must be an email address"],
   [{ PORT: "eighty" }, "PORT must be a whole number"],
   [{ SEARXNG_BASE_URL: "localhost:8080" }, "SEARXNG_BASE_URL must be an address that begins with http://"],
   [{ FOOTNOTE_SEARCH: "tavily, bing" }, "FOOTNOTE_SEARCH takes olostep, searxng"],

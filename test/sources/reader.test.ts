@@ -90,6 +90,35 @@ describe("reading", () => {
     await expect(open().reader.page(server.url, options)).rejects.toThrow("larger than the limit of 5 MB");
   });
 
+  test("names the contact address, which the SEC asks for", async () => {
+    const server = await serve((request, response) =>
+      response.writeHead(/\S@\S/.test(request.headers["user-agent"]!) ? 200 : 403).end("Annual report"),
+    );
+    await expect(open().reader.page(server.url, options)).rejects.toThrow("403");
+    const { document } = await open({ contact: "ops@example.org" }).reader.page(server.url, options);
+    expect(textOf(document)).toBe("Annual report");
+  });
+
+  test.each([{}, { allowHosts: [], isPublic: () => true }])("takes 40 KB of headers (%j)", async (deps) => {
+    const headers = { "content-type": "text/plain", "content-security-policy": "a".repeat(40_000) };
+    const server = await serve((_request, response) => response.writeHead(200, headers).end("Share prices"));
+    expect(textOf((await open(deps).reader.page(server.url, options)).document)).toBe("Share prices");
+  });
+
+  test("a cookie that a redirect sets goes back to its own host, within that download only", async () => {
+    const cookies: unknown[] = [];
+    const server = await serve(({ url, headers: { cookie, host } }, response) => {
+      cookies.push(cookie);
+      if (url === "/end") return response.writeHead(200, { "content-type": "text/plain" }).end("Welcome");
+      if (cookie)
+        return response.writeHead(302, { location: `//${host!.replace("127.0.0.1", "localhost")}/end` }).end();
+      return response.writeHead(302, { location: "/", "set-cookie": ["seen=1; Path=/", "not a cookie"] }).end();
+    });
+    const { reader } = open({ allowHosts: ["127.0.0.1", "localhost"] });
+    for (const _ of [1, 2]) expect(textOf((await reader.page(server.url, options)).document)).toBe("Welcome");
+    expect(cookies).toEqual([undefined, "seen=1", undefined, undefined, "seen=1", undefined]);
+  });
+
   test("a redirect loop ends", async () => {
     await expect(open().reader.page((await redirectTo("/again")).url, options)).rejects.toThrow("too many times");
   });

@@ -194,13 +194,19 @@ function tavily(web: Web, wait: number): Service {
   };
 }
 
+/** Wikimedia allows a client 200 requests a minute if its User-Agent has an email address or a link, and otherwise 10. */
 function wikipedia(web: Web, wait: number): Service {
+  const servedAt: number[] = [];
   return {
     queryOf: (params) => params.gsrsearch ?? params.titles,
     busy: [429, "Too many requests", { "retry-after": String(wait) }],
     reply({ path, headers, params }, found) {
       if (path !== "/w/api.php") return [404, "<h1>Not Found</h1>"];
       if (!/^\S+\/\d\S* \(.+\)/.test(headers["user-agent"] ?? "")) return [403, "Please set a user-agent"];
+      const allowed = /\S@\S+\.\w|https?:\/\//.test(headers["user-agent"]!) ? 200 : 10;
+      const waitMs = (servedAt.at(-allowed) ?? 0) + 60_000 - Date.now();
+      if (waitMs > 0) return [429, "Too many requests", { "retry-after": String(Math.ceil(waitMs / 1000)) }];
+      servedAt.push(Date.now());
       if (params.titles) {
         const extract = web.pages.find((page) => page.title === params.titles)?.text;
         return [200, { batchcomplete: true, query: { pages: [{ title: params.titles, extract }] } }];

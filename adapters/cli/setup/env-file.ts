@@ -54,10 +54,10 @@ function edit(text: string, changes: Changes): string {
   return edited + (isMidLine ? newline : "") + added.join("");
 }
 
-/** The format has no escapes, so a value takes a kind of quote that it does not hold. */
+/** A value takes a kind of quote that it does not hold. Double quotes also turn `\n` and `\r` into line breaks. */
 function written(name: string, value: string, oldQuote?: string): string {
   const fits = (quote: string): boolean =>
-    quote === "" ? NEEDS_NO_QUOTES.test(value) : !value.includes(quote) && !(quote === '"' && value.includes("\\n"));
+    quote === "" ? NEEDS_NO_QUOTES.test(value) : !value.includes(quote) && !(quote === '"' && /\\[nr]/.test(value));
   const quote = [oldQuote ?? "", "'", '"', "`"].find(fits);
   if (quote === undefined)
     throw new FootnoteError("invalid", `${name} holds every kind of quote, so set it in the environment instead.`);

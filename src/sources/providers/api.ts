@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { FootnoteError, retryAfterMs } from "../../support/errors.ts";
-import { readBody, USER_AGENT } from "../http.ts";
+import { readBody, userAgent } from "../http.ts";
 import { keyRejected, rejected, unanswered, unreadable, type Service } from "../../support/service-errors.ts";
 
 /** A search that brings the text of its pages comes to a few megabytes; Olostep's own ceiling is 9 MB. */
@@ -43,7 +43,7 @@ async function exchange(api: Api, request: ApiRequest): Promise<{ response: Resp
       method: body ? "POST" : "GET",
       headers: {
         accept: "application/json",
-        "user-agent": USER_AGENT,
+        "user-agent": userAgent(),
         ...(body && { "content-type": "application/json" }),
         ...api.headers,
       },

@@ -7,6 +7,7 @@ import { createOlostep } from "./olostep.ts";
 import { createOpenAiSearch } from "./openai.ts";
 import { createSearxng } from "./searxng.ts";
 import { createTavily } from "./tavily.ts";
+import type { WikipediaConfig } from "./wikipedia-api.ts";
 import { createWikipedia } from "./wikipedia.ts";
 
 export interface SearchConfig {
@@ -15,7 +16,7 @@ export interface SearchConfig {
   olostep: { apiKey?: string; baseUrl: string };
   searxng: { baseUrl?: string };
   tavily: { apiKey?: string; baseUrl: string };
-  wikipedia: { baseUrl?: string };
+  wikipedia: WikipediaConfig;
   openai: { apiKey?: string; baseUrl?: string; model: string };
 }
 

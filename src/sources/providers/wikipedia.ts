@@ -1,21 +1,16 @@
-import pLimit from "p-limit";
 import { z } from "zod";
 import { keywords } from "../../evidence/index-terms.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import type { Parser } from "../readers/pool/parser.ts";
 import type { Hit, SearchProvider } from "../types.ts";
-import { callApi, type Api } from "./api.ts";
 import { toHits, withDocument } from "./hits.ts";
+import { createWikipediaCaller, type WikipediaConfig } from "./wikipedia-api.ts";
 
-const API: Api = { label: "Wikipedia", urlSetting: "WIKIPEDIA_BASE_URL", keySetting: null, headers: {} };
 const MAX_QUERY_CHARS = 300;
 /** As many introductions as one call returns. */
 const MAX_RESULTS = 20;
-/** Wikimedia's limit for one client. */
-const CALLS_AT_ONCE = 3;
 /** An article's text takes a call of its own, but is a tenth of its page's size, so the best few are worth it. */
 const ARTICLES_WITH_TEXT = 3;
-const TIMEOUT_MS = 15_000;
 /** Where the edition's name is not its language's tag. */
 const EDITIONS: Record<string, string> = { nb: "no", fil: "tl", yue: "zh-yue", und: "en", mul: "en" };
 
@@ -27,13 +22,15 @@ const Reply = z.union([
   z.object({ batchcomplete: z.boolean() }),
 ]);
 
-export function createWikipedia(config: { baseUrl?: string }, parser: Parser): SearchProvider {
-  const limited = pLimit(CALLS_AT_ONCE);
+export function createWikipedia(config: WikipediaConfig, parser: Parser): SearchProvider {
+  const call = createWikipediaCaller(config);
+  // Without a contact address the few calls allowed go to searches, and articles are fetched as pages.
+  const articlesWithText = config.contact ? ARTICLES_WITH_TEXT : 0;
 
   async function pagesOf(site: string, params: object, signal: AbortSignal): Promise<z.infer<typeof Page>[]> {
     const query = { action: "query", format: "json", formatversion: "2", explaintext: "1", ...params };
     const url = `${site}/w/api.php?${new URLSearchParams(query)}`;
-    const reply = await limited(() => callApi(API, { url, signal, timeoutMs: TIMEOUT_MS }, Reply));
+    const reply = await call(url, Reply, signal);
     // MediaWiki reports its errors with status 200.
     if ("error" in reply) {
       throw new FootnoteError("unavailable", `Wikipedia could not search (${reply.error.code}): try again later.`);
@@ -66,7 +63,7 @@ export function createWikipedia(config: { baseUrl?: string }, parser: Parser): S
       const found = pages.map((page) => ({ url: page.fullurl, title: page.title, snippet: page.extract }));
       const hits = await Promise.all(
         toHits(found, limit).map(async (hit, rank) =>
-          withText && rank < ARTICLES_WITH_TEXT ? withArticle(site, hit, signal) : hit,
+          withText && rank < articlesWithText ? withArticle(site, hit, signal) : hit,
         ),
       );
       return { hits, lead: null, costUsd: 0, cached: false };

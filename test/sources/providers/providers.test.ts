@@ -27,7 +27,7 @@ function configWith(changes: Partial<SearchConfig>): SearchConfig {
     olostep: { apiKey: olostep.OLOSTEP_API_KEY, baseUrl: olostep.OLOSTEP_BASE_URL! },
     searxng: { baseUrl: searxng.SEARXNG_BASE_URL },
     tavily: { apiKey: tavily.TAVILY_API_KEY, baseUrl: tavily.TAVILY_BASE_URL! },
-    wikipedia: { baseUrl: wikipedia.WIKIPEDIA_BASE_URL },
+    wikipedia: { baseUrl: wikipedia.WIKIPEDIA_BASE_URL, contact: "ops@example.org" },
     openai: { model: "gpt-5.4-mini" },
     ...changes,
   };

@@ -27,7 +27,7 @@ export async function startDiscord({
   const gateway = await startGateway(world);
   const interactions = createInteractions(world, gateway, deadlineMs);
   const hooks: Hooks = { chooseFault: null, onRequest: null };
-  const routes = { ...botRoutes(world, gateway.url), ...interactions.routes };
+  const routes = { ...botRoutes(world), ...interactions.routes };
   const server = await startServer(world, gateway, routes, hooks, rateLimits);
   world.filesUrl = `${server.url}/attachments`;
 

@@ -15,7 +15,7 @@ export type Gateway = Awaited<ReturnType<typeof startGateway>>;
 export async function startGateway(world: World) {
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(server, "listening");
-  const url = `ws://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  world.gatewayUrl = `ws://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const sessions = new Map<WebSocket, { sequence: number; intents: number }>();
   let lastLoginAt = 0;
 
@@ -37,7 +37,7 @@ export async function startGateway(world: World) {
       application: { id: world.applicationId, flags: 0 },
       guilds: world.bot.member ? [{ id: world.guildId, unavailable: true }] : [],
       session_id: world.newId(),
-      resume_gateway_url: url,
+      resume_gateway_url: world.gatewayUrl,
     };
     send(socket, "READY", JSON.stringify(ready));
     // In a later turn, as over a network: the SDK handles READY asynchronously.
@@ -83,7 +83,6 @@ export async function startGateway(world: World) {
   }
 
   return {
-    url,
     sessionCount: () => sessions.size,
     lastLoginAt: () => lastLoginAt,
     anyAlive: async () => (await Promise.all([...sessions.keys()].map(answers))).includes(true),

@@ -36,7 +36,7 @@ export function parseMessage(body: unknown, files: TestFile[] = []): MessageBody
   return message;
 }
 
-export function botRoutes(world: World, gatewayUrl: string): Routes {
+export function botRoutes(world: World): Routes {
   const nonces = new Map<string, { message: Message; at: number }>();
 
   function channelFor(id: string, ...needed: Permission[]): Channel {
@@ -55,7 +55,7 @@ export function botRoutes(world: World, gatewayUrl: string): Routes {
 
   return {
     "GET /gateway/bot": () => ({
-      url: gatewayUrl,
+      url: world.gatewayUrl,
       shards: 1,
       session_start_limit: { total: 1000, remaining: 1000, reset_after: 86_400_000, max_concurrency: 1 },
     }),

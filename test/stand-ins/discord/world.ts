@@ -90,6 +90,7 @@ export class World {
   everyone = bits(["view", "send", "attach", "history", "createThreads", "sendInThreads"]);
   commands: any[] = [];
   filesUrl = "";
+  gatewayUrl = "";
   dispatch: (event: string, data: object) => void = () => {};
 
   newId(): string {
