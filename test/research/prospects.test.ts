@@ -4,7 +4,7 @@ import { openSqlite } from "../../src/store/database.ts";
 import { sentence, tagIn } from "../stand-ins/model-script.ts";
 import { overruling } from "../stand-ins/http.ts";
 import { testApp, testWorld } from "../support/app.ts";
-import { assessments, CUSTOMER, isProfiler, stockWorld } from "../support/business.ts";
+import { assessments, CUSTOMER, stockWorld } from "../support/business.ts";
 import { runCommand, startCommand } from "../support/command.ts";
 
 const LIST = { question: CUSTOMER, kind: "prospects", count: 5 } as const;
@@ -46,7 +46,7 @@ test("one company's evidence cannot be given to another", async () => {
   const world = await testWorld();
   const app = await testApp(stockWorld(world));
   world.model.script((prompt) => {
-    if (!isProfiler(prompt)) return undefined;
+    if (prompt.agent !== "profiler") return undefined;
     const all = assessments(prompt);
     return { companies: all.map((each) => ({ ...all[0], number: each.number })) };
   });
@@ -102,8 +102,8 @@ test(
     const first = startCommand(args, env, world.folder);
     onTestFinished(() => void first.child.kill("SIGKILL"));
     let lists = 0;
-    world.model.script(({ agent, instructions, input, sentences }) => {
-      if (instructions.startsWith("You list") && (lists += 1) === 3) first.child.kill("SIGKILL");
+    world.model.script(({ agent, input, sentences }) => {
+      if (agent === "lister" && (lists += 1) === 3) first.child.kill("SIGKILL");
       if (agent === "reviser") {
         const revisions = sentences.map(({ number }) => {
           const cite = [new RegExp(`^${number}\\. .*?cites (P\\d+)`, "m").exec(input)[1]];
@@ -111,9 +111,7 @@ test(
         });
         return { revisions };
       }
-      return instructions.startsWith("You assess") && !input.includes("could not be read")
-        ? "Let me think."
-        : undefined;
+      return agent === "profiler" && !input.includes("could not be read") ? "Let me think." : undefined;
     });
     expect((await first.ended).status).toBeNull();
     const { status, stdout, stderr } = await runCommand(args, env, world.folder);
@@ -136,7 +134,7 @@ test("a company is not listed on what a directory says of its neighbour", async 
   const world = await testWorld();
   const app = await testApp(stockWorld(world));
   world.model.script((prompt) => {
-    if (!isProfiler(prompt)) return undefined;
+    if (prompt.agent !== "profiler") return undefined;
     const birch = Number(/^(\d+)\. Birch/m.exec(tagIn(prompt.input, "companies"))?.[1]);
     const fit = [sentence(prompt, "Cedar Carriers runs 6 refrigerated vans.", "Cedar Carriers")];
     return {
@@ -150,8 +148,8 @@ test("a company is not listed on what a directory says of its neighbour", async 
 test("a directory with more names than one reply holds is taken up again", async () => {
   const world = await testWorld();
   const app = await testApp(stockWorld(world, hauliers(90)));
-  world.model.script(({ instructions, passages }) =>
-    instructions.startsWith("You list")
+  world.model.script(({ agent, passages }) =>
+    agent === "lister"
       ? { companies: passages.flatMap(({ text }) => [...text.matchAll(/Member: ([^,]+),/g)].map(([, name]) => name)) }
       : undefined,
   );

@@ -1,18 +1,8 @@
-/** Each agent is known by how its instructions begin. An analyst is known by its part's first section. */
-const OPENINGS = {
-  planner: "You plan the research",
-  judge: "You decide whether",
-  sceptic: "You look for reasons to doubt",
-  searcher: "You gather evidence",
-  analyst: "You write part of a research brief",
-  reviser: "Sentences of a research brief failed",
-  checker: "You check a research brief",
-  translator: "You translate",
-} as const;
+import { identify, type Agent } from "./model-agents.ts";
 
 /** A request as the model reads it. */
 export interface Prompt {
-  agent: keyof typeof OPENINGS | "other";
+  agent: Agent;
   instructions: string;
   input: string;
   /** Empty for the checker and the translator, who are not shown it. */
@@ -39,8 +29,7 @@ export function readPrompt(api: "chat" | "responses", body: any): Prompt {
     typeof content === "string" ? content : (content?.map?.((part: any) => part.text).join("") ?? "");
   const instructions = body.instructions ?? textOf(items.find(({ role }) => role === "system")?.content);
   const input = textOf(items.find(({ role }) => role === "user")?.content);
-  const agent = (Object.entries(OPENINGS).find(([, opening]) => instructions.startsWith(opening))?.[0] ??
-    "other") as Prompt["agent"];
+  const { agent, fields } = identify(body, instructions);
   const passages = tagIn(input, "passages")
     .split("\n\n")
     .flatMap((group) =>
@@ -59,7 +48,7 @@ export function readPrompt(api: "chat" | "responses", body: any): Prompt {
     sentences: [...tagIn(input, "sentences").matchAll(/^(\d+)\. \(.*?cites [^)]*\) (.*)$/gm)].map(
       ([, number, text]) => ({ number: Number(number), text }),
     ),
-    sections: agent === "analyst" ? [...instructions.matchAll(/^([a-z]+): /gm)].map(([, key]) => key) : [],
+    sections: agent === "analyst" ? fields : [],
     toolResults: items
       .filter((item) => item.role === "tool" || item.type === "function_call_output")
       .map((item) => textOf(item.content ?? item.output)),

@@ -77,28 +77,25 @@ export function stockWorld(world: World, companies = COMPANIES): Record<string, 
   return { ...world.env, ...world.search.env.tavily };
 }
 
-export const isProfiler = ({ instructions }: Prompt) => instructions.startsWith("You assess numbered companies");
-const isCharter = ({ instructions }: Prompt) => instructions.startsWith("You pick the figures");
-
 /** A model that reads well but embroiders: it invents a company, and a figure, a person and an address for each real one. */
 function businessReply(prompt: Prompt): Reply {
-  const { instructions, input, passages } = prompt;
-  if (instructions.startsWith("You choose the web searches")) {
+  const { agent, instructions, input, passages } = prompt;
+  if (agent === "specialist") {
     const topics = { structure: "concentration", competitors: "leading", pricing: "prices", regulation: "laws" };
     const topic = Object.entries(topics).find(([, word]) => instructions.includes(word))?.[0];
     return { queries: [topic ? `route planning ${topic}` : `hauliers guild ${tagIn(input, "already-made").length}`] };
   }
-  if (instructions.startsWith("You list the companies")) {
+  if (agent === "lister") {
     const names = passages.flatMap(({ text }) => [...text.matchAll(/Member: ([^,]+),/g)].map(([, name]) => name));
     return { companies: [...names.slice(0, 59), "Imagined Transport"] };
   }
-  if (isProfiler(prompt)) return { companies: assessments(prompt) };
-  if (isCharter(prompt)) {
+  if (agent === "profiler") return { companies: assessments(prompt) };
+  if (agent === "charter") {
     const rows = [...tagIn(input, "sentences").matchAll(/^(\d+)\. ([^;\n]+);.*€([\d.]+) million/gm)];
     const points = rows.map(([, number, label, value]) => ({ number: Number(number), label, value: Number(value) }));
     return { title: "Revenue in 2025", points };
   }
-  return prompt.agent === "analyst" && instructions.includes("market briefing") ? marketPart(prompt) : undefined;
+  return agent === "analyst" && instructions.includes("market briefing") ? marketPart(prompt) : undefined;
 }
 
 export function assessments(prompt: Prompt) {

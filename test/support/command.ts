@@ -5,9 +5,9 @@ import { fileURLToPath } from "node:url";
 const BIN = fileURLToPath(new URL("../../bin/footnote.js", import.meta.url));
 
 /** Starts the real command with these settings and no others: not the machine's, and no `.env` but that of `cwd`. */
-export function startCommand(args: string[], env: Record<string, string>, cwd: string) {
+export function startCommand(args: string[], env: Record<string, string>, cwd: string, bin = BIN) {
   const { PATH, HOME, TMPDIR } = process.env;
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { PATH, HOME, TMPDIR, ...env } });
+  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { PATH, HOME, TMPDIR, ...env } });
   const output = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));
@@ -20,8 +20,8 @@ export function runCommand(args: string[], env: Record<string, string>, cwd: str
 }
 
 /** The bot as a process of its own, once it is listening. */
-export async function startBot(env: Record<string, string>, cwd: string) {
-  const bot = startCommand([], env, cwd);
+export async function startBot(env: Record<string, string>, cwd: string, bin = BIN) {
+  const bot = startCommand([], env, cwd, bin);
   const url = await new Promise<string>((resolve, reject) => {
     bot.child.stdout.on("data", () => {
       const address = /listening on (\S+)\n/.exec(bot.output.stdout)?.[1];
