@@ -2,10 +2,11 @@ import { createHash, randomUUID } from "node:crypto";
 import { Message } from "@a2a-js/sdk";
 import { ContentTypeNotSupportedError, RequestMalformedError } from "@a2a-js/sdk/errors";
 import { z } from "zod";
-import { DEPTHS, type RequestInput } from "../../src/research/schema/request.ts";
+import { DEPTHS } from "../../src/research/schema/request.ts";
 import type { Run, Submission } from "../../src/runs/types.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
 import { clip } from "../../src/support/text.ts";
+import { continuation } from "../../src/runs/continue.ts";
 
 /** Callers share one token, so they count as one person towards the daily limits. */
 export const AGENTS = { surface: "a2a", workspace: "a2a" } as const;
@@ -38,13 +39,14 @@ export function contextIdOf({ asker }: Run): string {
 export function submissionOf(message: Message, parent: Run | null): Submission {
   const texts: string[] = [];
   const files: NamedBytes[] = [];
-  let options = parent ? boundsOf(parent) : {};
+  let options: z.infer<typeof Options> = {};
   for (const { content, filename } of message.parts) {
     if (content?.$case === "text") texts.push(content.value);
     else if (content?.$case === "raw") files.push({ name: clip(filename, 200) || "attachment", bytes: content.value });
     else if (content?.$case === "data") options = { ...options, ...parseOptions(content.value) };
     else throw new ContentTypeNotSupportedError("A part must be text, data or raw: send a file's bytes, not its url.");
   }
+  const question = texts.join("\n");
   const contextId = message.contextId || (parent ? contextIdOf(parent) : randomUUID());
   const sharedOnly = parent !== null && parent.asker.channel !== channelOf(contextId);
   return {
@@ -52,21 +54,10 @@ export function submissionOf(message: Message, parent: Run | null): Submission {
     key: `a2a:${createHash("sha256")
       .update(JSON.stringify(Message.toJSON(message)))
       .digest("hex")}`,
-    request: {
-      ...options,
-      question: texts.join("\n"),
-      kind: parent ? "followup" : "brief",
-      parentId: parent?.id,
-      sharedOnly,
-    },
+    request: { ...(parent && continuation(parent, { offer: "followup", question })), ...options, question, sharedOnly },
     asker: { ...AGENTS, channel: channelOf(contextId), userId: "a2a", name: "an agent" },
     files,
   };
-}
-
-/** A follow-up may search again, and must not read what its parent was told to leave alone. */
-function boundsOf({ request: { sites, exclude, since, web } }: Run): Partial<RequestInput> {
-  return { sites, exclude, since, web };
 }
 
 function parseOptions(data: unknown): z.infer<typeof Options> {

@@ -14,8 +14,9 @@ import type { NamedBytes } from "../../src/sources/types.ts";
 import { FootnoteError, messageOf } from "../../src/support/errors.ts";
 import { localSettings, naming, readLocalFile } from "./local.ts";
 import { EXIT, print, printError, remark, type ExitStatus } from "./terminal.ts";
+import { kindOf, kindsAskedFor, type KindOptions } from "../../src/research/kinds/index.ts";
 
-interface AskOptions {
+interface AskOptions extends KindOptions {
   depth: string;
   file?: string[];
   docs?: string;
@@ -23,8 +24,6 @@ interface AskOptions {
   site?: string[];
   exclude?: string[];
   since?: string;
-  market?: boolean;
-  prospects?: string;
   out: string;
   json?: boolean;
 }
@@ -63,15 +62,11 @@ export async function ask(question: string, options: AskOptions): Promise<ExitSt
   }
 }
 
-function toRequest(
-  question: string,
-  { depth, docs, web, site, exclude, since, market, prospects }: AskOptions,
-): Request {
+function toRequest(question: string, { depth, docs, web, site, exclude, since, ...flags }: AskOptions): Request {
   const hosts = (given: string[] = []): string[] => given.flatMap((list) => list.split(",")).filter(Boolean);
   return parseRequest({
     question,
-    kind: prospects === undefined ? (market ? "market" : "brief") : "prospects",
-    count: prospects === undefined ? null : Number(prospects),
+    ...kindsAskedFor(flags)[0],
     depth,
     web,
     since,
@@ -94,7 +89,7 @@ async function prepare({ services }: App, request: Request, out: string): Promis
       `Nothing can be written to ${out} (${messageOf(error)}): give another folder with --out.`,
     );
   }
-  if (!services.models && request.kind === "brief")
+  if (!services.models && !kindOf(request).needs.model)
     remark("No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so the brief will quote its sources.");
   if (request.web && services.searchNotice) remark(services.searchNotice);
 }

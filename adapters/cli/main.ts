@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from "commander";
 import { FootnoteError, messageOf } from "../../src/support/errors.ts";
 import { VERSION } from "../../src/support/package.ts";
 import { EXIT, printError, type ExitStatus } from "./terminal.ts";
+import { KIND_FLAGS } from "../../src/research/kinds/index.ts";
 
 /** Each command is imported when it is called, so that `--help` does not wait for the SDKs. */
 export async function main(argv: readonly string[]): Promise<void> {
@@ -27,7 +28,7 @@ export async function main(argv: readonly string[]): Promise<void> {
       status = await (await import("./serve.ts")).runBot();
     });
 
-  program
+  const askCommand = program
     .command("ask")
     .description("research a question and write the brief")
     .argument("<question...>")
@@ -39,9 +40,12 @@ export async function main(argv: readonly string[]): Promise<void> {
     .option("--no-web", "use only the files and documents given")
     .option("--site <host>", "read only this site; repeatable", collect)
     .option("--exclude <host>", "never read this site; repeatable", collect)
-    .option("--since <date>", "leave out pages published before this year, month or day")
-    .addOption(new Option("--market", "write a market briefing").conflicts("prospects"))
-    .option("--prospects <count>", "list 1 to 100 companies that fit the description")
+    .option("--since <date>", "leave out pages published before this year, month or day");
+  for (const { kind, help, takesCount } of KIND_FLAGS) {
+    const others = KIND_FLAGS.flatMap((flag) => (flag.kind === kind ? [] : [flag.kind]));
+    askCommand.addOption(new Option(`--${kind}${takesCount ? " <count>" : ""}`, help).conflicts(others));
+  }
+  askCommand
     .option("--out <folder>", "where the files go", "footnote-out")
     .option("--json", "print report.json in place of the summary")
     .action(

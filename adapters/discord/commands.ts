@@ -7,6 +7,7 @@ import {
 } from "discord.js";
 import { DEPTHS, MAX_FILES, MAX_QUESTION_CHARS } from "../../src/research/schema/request.ts";
 import { RECIPIENT_CHANNELS } from "./permissions.ts";
+import { KIND_FLAGS, MAX_COUNT } from "../../src/research/kinds/index.ts";
 
 export const FILE_OPTIONS = Array.from({ length: MAX_FILES }, (_, index) => (index ? `file${index + 1}` : "file"));
 
@@ -15,6 +16,13 @@ const WHERE = {
   integration_types: [ApplicationIntegrationType.GuildInstall],
   contexts: [InteractionContextType.Guild, InteractionContextType.BotDM],
 };
+
+const KIND_OPTIONS = KIND_FLAGS.map(({ kind: name, help, takesCount }) => {
+  const description = help.charAt(0).toUpperCase() + help.slice(1);
+  return takesCount
+    ? { type: Option.Integer as const, name, description, min_value: 1, max_value: MAX_COUNT }
+    : { type: Option.Boolean as const, name, description };
+});
 
 export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
   {
@@ -40,14 +48,7 @@ export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
       { type: Option.String, name: "exclude", description: "Leave out these sites" },
       { type: Option.String, name: "since", description: "Use sources from this date on: 2026, 2026-03 or 2026-03-15" },
       { type: Option.String, name: "every", description: "Repeat and report changes: daily, weekdays, monday 9:00" },
-      { type: Option.Boolean, name: "market", description: "Write a market briefing" },
-      {
-        type: Option.Integer,
-        name: "prospects",
-        description: "List this many companies that fit the description",
-        min_value: 1,
-        max_value: 100,
-      },
+      ...KIND_OPTIONS,
       { type: Option.User, name: "to", description: "Also send the brief to this person" },
       {
         type: Option.Channel,

@@ -14,6 +14,7 @@ import { FootnoteError } from "../../src/support/errors.ts";
 import { FILE_OPTIONS } from "./commands.ts";
 import { actionOf, readModal } from "./components.ts";
 import { withoutMarks } from "./format.ts";
+import { KIND_FLAGS } from "../../src/research/kinds/index.ts";
 
 const ResearchOptions = z
   .object({
@@ -23,8 +24,7 @@ const ResearchOptions = z
     exclude: z.string(),
     since: z.string(),
     every: z.string(),
-    market: z.boolean(),
-    prospects: z.number(),
+    ...Object.fromEntries(KIND_FLAGS.map(({ kind, takesCount }) => [kind, takesCount ? z.number() : z.boolean()])),
     to: z.string(),
     to_channel: z.string(),
   })

@@ -7,6 +7,7 @@ import { DEPTHS } from "../../src/research/schema/request.ts";
 import type { Runs } from "../../src/runs/types.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import type { ToolCall } from "./call.ts";
+import { continuation, PARENT_GONE } from "../../src/runs/continue.ts";
 
 /** Strict, so that a caller who asks for something else, such as a folder on the host, is told no. */
 export const ResearchInput = z.strictObject({
@@ -31,13 +32,10 @@ export async function research(
   { followUpOn, ...asked }: z.infer<typeof ResearchInput>,
   { signal, report }: ToolCall,
 ): Promise<CallToolResult> {
-  // A follow-up may search again, and must not read what its parent was told to leave alone.
-  const { sites, exclude, since } = (followUpOn ? await runs.get(followUpOn) : null)?.request ?? {};
-  const { run } = await runs.submit({
-    key: randomUUID(),
-    asker: ASKER,
-    request: { sites, exclude, since, ...asked, kind: followUpOn ? "followup" : "brief", parentId: followUpOn },
-  });
+  const parent = followUpOn ? await runs.get(followUpOn) : null;
+  if (followUpOn && !parent) throw new FootnoteError("invalid", PARENT_GONE);
+  const continued = parent && continuation(parent, { offer: "followup", question: asked.question });
+  const { run } = await runs.submit({ key: randomUUID(), asker: ASKER, request: { ...continued, ...asked } });
 
   let reason = "The run ended without a brief.";
   for await (const event of runs.follow(run.id, { signal })) {

@@ -7,6 +7,7 @@ import { readForm, submit, WEB_ASKER } from "./asking.ts";
 import { bodyWithFiles, CLOSED, denial, membersOnly, smallBody } from "./guards.ts";
 import { problemPage, viewerOf } from "./pages/frame.ts";
 import { homePage, signInPage, type Draft } from "./pages/home.ts";
+import { KIND_FLAGS, kindOf } from "../../src/research/kinds/index.ts";
 
 const LISTED_RUNS = 30;
 
@@ -15,7 +16,7 @@ const AskForm = z.object({
   nonce: z.string().optional(),
   question: z.string().default(""),
   depth: z.string().default("standard"),
-  kind: z.enum(["brief", "market", "prospects"]).default("brief"),
+  kind: z.enum(["brief", ...KIND_FLAGS.map(({ kind }) => kind)]).default("brief"),
   count: z.string().default(""),
   files: z.preprocess((value) => [value].flat().filter(Boolean), z.array(z.instanceof(File))).default([]),
 });
@@ -39,11 +40,7 @@ export function homeRoutes({ runs, access, hasModel }: { runs: Runs; access: Acc
   app.post("/", membersOnly(access), bodyWithFiles, async (c) => {
     const { files: uploads, ...form } = await readForm(c, AskForm);
     const files = await filesOf(uploads);
-    const outcome = await submit(
-      runs,
-      { ...form, count: form.kind === "prospects" ? Number(form.count) : null },
-      files,
-    );
+    const outcome = await submit(runs, { ...form, count: kindOf(form).needs.count ? Number(form.count) : null }, files);
     if ("run" in outcome) return c.redirect(`r/${outcome.run.token}`, 303);
     return c.html(await home(c, { ...form, problem: outcome.problem, hadFiles: files.length > 0 }), outcome.status);
   });

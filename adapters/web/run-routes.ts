@@ -8,6 +8,7 @@ import { membersOnly, refuse, smallBody } from "./guards.ts";
 import { viewerOf } from "./pages/frame.ts";
 import { runPage, type RunView } from "./pages/run.ts";
 import { streamRun } from "./stream.ts";
+import { continuation } from "../../src/runs/continue.ts";
 
 interface RunRoutesDeps {
   runs: Runs;
@@ -90,18 +91,8 @@ export function runRoutes({ runs, access, log, closing }: RunRoutesDeps): Hono {
     }
 
     const question = form.action === "followup" ? form.question : undefined;
-    const changes = {
-      followup: { kind: "followup", depth: "standard" },
-      deeper: { kind: "brief", depth: "deep" },
-      salvage: { kind: "salvage" },
-    }[form.action];
-    const outcome = await submit(runs, {
-      ...run.request,
-      ...changes,
-      question: question ?? run.request.question,
-      parentId: run.id,
-      nonce: form.nonce,
-    });
+    const next = form.action === "followup" ? { offer: form.action, question: form.question } : { offer: form.action };
+    const outcome = await submit(runs, { ...continuation(run, next), nonce: form.nonce });
     if ("run" in outcome) return c.redirect(outcome.run.token, 303);
     return c.html(await page(c, run, { problem: outcome.problem, question }), outcome.status);
   });

@@ -11,6 +11,8 @@ import { articles, PAGE_BYTES } from "../articles.ts";
 import { megabytesOf, startFullWorld } from "../stage.ts";
 import { percentile, printTable, seconds } from "../table.ts";
 import { timeRun } from "./timed-run.ts";
+import { wordRanker } from "../../src/evidence/ranker.ts";
+import { selectPassages } from "../../src/evidence/select.ts";
 
 const REPEATS = 5;
 const IDLE_MS = 15_000;
@@ -92,7 +94,7 @@ async function storeCopies(dataDir: string, count: number): Promise<void> {
   await db.destroy();
 }
 
-function rankMs(pages: number): number {
+async function rankMs(pages: number): Promise<number> {
   const documents = articles(pages).map(({ path, title, text = "" }) => ({
     url: `https://news.example${path}`,
     title,
@@ -102,7 +104,8 @@ function rankMs(pages: number): number {
     links: [],
   }));
   const startedAt = performance.now();
-  scratchLedger({ settings: runSettingsOf(parseSettings({})) }, documents).rank(["What did the barrage cost?"], {
+  await selectPassages(scratchLedger({ settings: runSettingsOf(parseSettings({})) }, documents), wordRanker, {
+    queries: ["What did the barrage cost?"],
     maxChars: 12_000,
     today: "2026-10-01",
     timeSensitive: false,

@@ -11,6 +11,8 @@ import type { Db } from "../store/database.ts";
 import type { Logger } from "../support/log.ts";
 import { hostedConfigOf, modelServerOf, readerConfigOf, searchConfigOf, runSettingsOf } from "./configs.ts";
 import type { Settings } from "./settings.ts";
+import { wordRanker } from "../evidence/ranker.ts";
+import type { SearchProvider } from "../sources/types.ts";
 
 export interface OpenServices extends Services {
   /** What the host should be told at start-up about the search in use. */
@@ -38,10 +40,11 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
     return library;
   }
 
-  function folderFor({ request, asker }: Run): string | undefined {
-    const scope = settings.FOOTNOTE_DOCS_SCOPE;
-    const inScope = scope.length === 0 || scope.includes(asker.channel) || scope.includes(asker.workspace);
-    return request.docsDir ?? (inScope ? settings.FOOTNOTE_DOCS_DIR : undefined);
+  /** The folder given with `--docs`, or else the host's. */
+  function librariesFor({ request }: Run): SearchProvider[] {
+    const { FOOTNOTE_DOCS_DIR: folder, FOOTNOTE_DOCS_SCOPE: audience } = settings;
+    if (request.docsDir) return [libraryAt(request.docsDir)];
+    return folder ? [{ ...libraryAt(folder), audience }] : [];
   }
 
   return {
@@ -50,10 +53,8 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
     models,
     reader,
     hostedAgent: hosted && createHostedAgent(hosted),
-    providersFor(run) {
-      const folder = folderFor(run);
-      return [...(folder ? [libraryAt(folder)] : []), ...(run.request.web ? providers : [])];
-    },
+    ranker: wordRanker,
+    providersFor: (run) => [...librariesFor(run), ...providers].filter((provider) => mayUse(run, provider)),
     searchNotice: notice,
     libraryAt,
     warm: () => parser.warm(),
@@ -62,4 +63,9 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
       await Promise.all([reader.close(), parser.close(), models?.close()]);
     },
   };
+}
+
+function mayUse({ request, asker }: Run, { visibility, audience = [] }: SearchProvider): boolean {
+  if (visibility === "public" && !request.web) return false;
+  return audience.length === 0 || audience.includes(asker.channel) || audience.includes(asker.workspace);
 }

@@ -1,4 +1,5 @@
 import type { NamedBytes } from "../sources/types.ts";
+import type { KindOptions } from "../research/kinds/index.ts";
 
 /** Strings are always plain text: the adapter escapes them, and nothing in a message ever pings or unfurls. */
 export type Span =
@@ -75,14 +76,12 @@ export interface Turn {
 }
 
 /** Options that a platform collects in typed fields. In free text they are flags, which the inbox parses. */
-export interface TypedOptions {
+export interface TypedOptions extends KindOptions {
   depth?: string;
   site?: string;
   exclude?: string;
   since?: string;
   every?: string;
-  market?: boolean;
-  prospects?: number;
   to?: Recipient;
 }
 

@@ -1,5 +1,12 @@
 import { z } from "zod";
 
+/**
+ * Who may see a document. `intranet` is a page of a host in FOOTNOTE_ALLOW_HOSTS. `private` is the asker's or the team's
+ * own, and is only ever read through its source. Neither is cached, or shown in full to whoever is sent the brief.
+ */
+const Visibility = z.enum(["public", "intranet", "private"]);
+export type Visibility = z.infer<typeof Visibility>;
+
 /** A page or a file as Footnote read it. */
 export const Document = z.object({
   /** An http(s) address, or `file:` and a name without the host's folders, such as `file:plans/2027.pdf`. */
@@ -31,6 +38,8 @@ export const Document = z.object({
     .optional(),
   /** The links in the main text, which a searcher may follow. */
   links: z.array(z.object({ url: z.string(), label: z.string() })),
+  /** Set by whatever brought the document, unless it is public. Read it with `visibilityOf`. */
+  visibility: Visibility.optional(),
   /** What could not be read, with the fix. It follows the document's name and a colon. */
   unread: z.string().optional(),
 });
@@ -62,6 +71,11 @@ export type Passage = z.infer<typeof Passage>;
 
 export function textOf(document: Pick<Document, "parts">): string {
   return document.parts.map((part) => part.text).join("\n\n");
+}
+
+export function visibilityOf({ visibility, url }: Pick<Document, "visibility" | "url">): Visibility {
+  // Documents stored in format 1 state no visibility, and files were the only private ones among them.
+  return visibility ?? (url.startsWith("file:") ? "private" : "public");
 }
 
 export function fileAddress(name: string): string {

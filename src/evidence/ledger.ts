@@ -1,17 +1,12 @@
+import { createHash } from "node:crypto";
 import { canonical } from "./address.ts";
 import { Stories } from "./copies.ts";
-import type { Document, Passage, Source } from "./document.ts";
+import { type Document, type Passage, type Source, visibilityOf } from "./document.ts";
 import { PassageIndex } from "./passage-index.ts";
 import { cutPassages } from "./passages.ts";
-import { fill, roundRobin, varied, type Match } from "./ranking.ts";
+import type { Match } from "./ranking.ts";
 import { meritOf, standingOf, type Timing } from "./source-quality.ts";
 import { searchTerms, indexTerms } from "./index-terms.ts";
-
-export interface RankOptions extends Timing {
-  maxChars: number;
-  /** Only passages of these sources. */
-  sourceIds?: readonly string[];
-}
 
 /** Of the sources that carry one story, all but the best are worth this much. */
 const COPY_MERIT = 0.5;
@@ -32,6 +27,7 @@ export class Ledger {
   readonly #passages = new Map<string, Passage>();
   readonly #headings = new Map<string, string>();
   readonly #index = new PassageIndex();
+  readonly #fingerprint = createHash("sha256");
   readonly #stories = new Stories();
 
   constructor(options: { preferSites?: readonly string[] } = {}) {
@@ -47,6 +43,11 @@ export class Ledger {
     return this.#documents;
   }
 
+  /** Differs when the same documents were cut into other passages, as they may be after an upgrade. */
+  get fingerprint(): string {
+    return this.#fingerprint.copy().digest("hex").slice(0, 8);
+  }
+
   /** Adding a page again, under any spelling of its address, gives the source that it already is. */
   add(document: Document): Source {
     const { url, title, published, retrievedAt } = document;
@@ -60,6 +61,7 @@ export class Ledger {
       cutPassages(part).map(({ text, under }) => {
         const passage: Passage = { id: `P${this.#passages.size + 1}`, sourceId: id, text, locator };
         this.#passages.set(passage.id, passage);
+        this.#fingerprint.update(`${text.length} `);
         this.#headings.set(passage.id, `${shortTitle} ${under}`);
         return { passage, terms: indexTerms(text), headingTerms: [...titleTerms, ...indexTerms(under)] };
       }),
@@ -70,7 +72,7 @@ export class Ledger {
       id,
       indexed.map((each) => each.terms),
     );
-    const standing = standingOf(url, this.#preferSites);
+    const standing = visibilityOf(document) === "private" ? "own" : standingOf(url, this.#preferSites);
     const source: Source = { id, url, title, published, retrievedAt, standing, copyOf };
     this.#sources.push(source);
     this.#documents.push(document);
@@ -114,23 +116,8 @@ export class Ledger {
     }).toSorted((a, b) => b.score - a.score);
   }
 
-  /**
-   * The best passages that fit in `maxChars`, best first. `queries` holds the question and then its sub-questions,
-   * each of which gets a share. Room that matching passages leave goes to the most promising of the rest.
-   */
-  rank(queries: readonly string[], options: RankOptions): Passage[] {
-    const storyOf = ({ sourceId }: Passage): string => this.source(sourceId)?.copyOf ?? sourceId;
-    const ordered = (matches: Match[]): Passage[] =>
-      varied(
-        matches.filter(({ passage }) => options.sourceIds?.includes(passage.sourceId) ?? true),
-        storyOf,
-      );
-    const matching = roundRobin(queries.map((query) => ordered(this.search(query, options))));
-    return fill(new Set([...matching, ...ordered(this.#promising(options))]), options.maxChars);
-  }
-
   /** Every passage, best first, by what can be told without the question: its source, its place and its substance. */
-  #promising(timing: Timing): Match[] {
+  promising(timing: Timing): Match[] {
     return [...this.#merits(timing)]
       .flatMap(([sourceId, merit]) =>
         this.passagesOf(sourceId).map((passage, at) => {

@@ -27,9 +27,9 @@ const COMMUNITY =
   substack.com blogspot.com wordpress.com dev.to fandom.com`.split(/\s+/);
 const FORUM = /^(forums?|community|discuss)\.[^.]+\./;
 
-/** A site that the host prefers counts as official. */
+/** The standing of a public page. A site that the host prefers counts as official. */
 export function standingOf(url: string, preferSites: readonly string[]): Standing {
-  if (!isWebAddress(url)) return "own";
+  if (!isWebAddress(url)) return "ordinary";
   const { hostname } = new URL(url);
   const among = (sites: readonly string[]): boolean => sites.some((site) => onSite(url, site));
   if (among(preferSites)) return "official";

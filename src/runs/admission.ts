@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { parseRequest, type Request } from "../research/schema/request.ts";
+import { parseRequest, type Request, BAD_COUNT } from "../research/schema/request.ts";
 import { exclusively, type Db } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { checkDailyRuns, checkDailySpending, type DailyLimits } from "./daily-limits.ts";
 import { checkFiles } from "./file-limits.ts";
 import { findRun, isFinal, saveUploads } from "./records.ts";
 import type { Asker, Run, Submission } from "./types.ts";
+import { kindOf } from "../research/kinds/index.ts";
+import { PARENT_GONE } from "./continue.ts";
 
 export interface AdmissionPolicy {
   lane: string;
@@ -26,7 +28,7 @@ export async function admit(
   const request = parseRequest(submission.request);
   checkRequest(policy, request);
   checkFiles(files.map(({ name, bytes }) => ({ name, size: bytes.length })));
-  if (request.kind === "export" && !submission.identified)
+  if (kindOf(request).needs.crm && !submission.identified)
     throw new FootnoteError("refused", "An export starts only from the button under a list in chat.");
 
   return exclusively(db, async (transaction) => {
@@ -78,20 +80,19 @@ function checkRequest(policy: AdmissionPolicy, { kind, count, parentId }: Reques
   const invalid = (message: string): never => {
     throw new FootnoteError("invalid", message);
   };
-  if ((kind === "market" || kind === "prospects") && !policy.hasModel)
+  const { needs } = kindOf({ kind });
+  if (needs.model && !policy.hasModel)
     invalid(`--${kind} needs a model: set OPENAI_API_KEY, or OPENAI_BASE_URL for a local one.`);
-  if (kind === "prospects" && count === null) invalid("--prospects takes a whole number from 1 to 100.");
-  if (kind === "export" && !policy.hasCrm) invalid("No CRM is connected: set FOOTNOTE_CRM_URL.");
-  if (["followup", "salvage", "export"].includes(kind) && !parentId)
-    invalid("This continues an earlier run, and none was named.");
+  if (needs.count && count === null) invalid(BAD_COUNT);
+  if (needs.crm && !policy.hasCrm) invalid("No CRM is connected: set FOOTNOTE_CRM_URL.");
+  if (needs.parent && !parentId) invalid("This continues an earlier run, and none was named.");
 }
 
 async function checkParent(db: Db, { parentId, kind }: Request, asker: Asker, held: boolean): Promise<void> {
   // A watch outlives its old runs, and then simply has nothing to compare with.
-  if (!parentId || kind === "watch") return;
+  if (!parentId || kindOf({ kind }).recurring) return;
   const parent = await findRun(db, "id", parentId);
-  if (parent?.asker.surface !== asker.surface)
-    throw new FootnoteError("invalid", "That brief is no longer kept: ask the question afresh.");
+  if (parent?.asker.surface !== asker.surface) throw new FootnoteError("invalid", PARENT_GONE);
   // Whoever holds a run releases it once its parent has ended.
   if (!held && !isFinal(parent.status))
     throw new FootnoteError("invalid", "That research is still under way: ask again when it has finished.");

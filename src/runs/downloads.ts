@@ -6,6 +6,7 @@ import type { Db } from "../store/database.ts";
 import type { EventLog } from "./event-log.ts";
 import { loadBrief, loadPdf } from "./outputs.ts";
 import type { Download, Format, Run } from "./types.ts";
+import { kindOf } from "../research/kinds/index.ts";
 
 const FILES: Record<Format, { name: string; contentType: string }> = {
   pdf: { name: "brief.pdf", contentType: "application/pdf" },
@@ -35,7 +36,7 @@ async function render(
   if (format === "pdf") return loadPdf(db, id);
   const brief = await loadBrief(db, id);
   if (!brief) return null;
-  if (format === "csv") return brief.kind === "prospects" ? prospectsCsv(brief) : null;
+  if (format === "csv") return kindOf(brief).extraFiles?.includes("csv") ? prospectsCsv(brief) : null;
   if (format === "json") return `${JSON.stringify(brief, null, 2)}\n`;
   return format === "html" ? briefHtml(brief) : briefMarkdown(brief);
 }

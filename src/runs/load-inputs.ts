@@ -1,4 +1,4 @@
-import { isWebAddress, type Document } from "../evidence/document.ts";
+import { type Document, visibilityOf } from "../evidence/document.ts";
 import { Ledger } from "../evidence/ledger.ts";
 import { openaiTraceUrl } from "../models/models.ts";
 import type { Models } from "../models/types.ts";
@@ -13,6 +13,8 @@ import type { EventLog } from "./event-log.ts";
 import { loadBrief, loadLedger } from "./outputs.ts";
 import { findRun, loadFiles } from "./records.ts";
 import type { Run } from "./types.ts";
+import { kindOf } from "../research/kinds/index.ts";
+import type { Ranker } from "../evidence/ranker.ts";
 
 /** What this process has to do research with. */
 export interface Services {
@@ -20,6 +22,7 @@ export interface Services {
   timeZone: string;
   models: Models | null;
   reader: Reader;
+  ranker: Ranker;
   hostedAgent: HostedAgent | null;
   /** The web's providers and the folders of documents that this run may search. */
   providersFor(run: Run): SearchProvider[];
@@ -29,9 +32,6 @@ interface Stores {
   db: Db;
   eventLog: EventLog;
 }
-
-/** A list of prospects gets a run's limits once for every this many companies. */
-const PROSPECTS_PER_BUDGET = 10;
 
 /** Gathers what a run needs. Its first step pins the choices, so that a change of settings cannot alter a run under way. */
 export async function loadInputs(stores: Stores, services: Services, run: Run, steps: Steps): Promise<RunInputs> {
@@ -83,12 +83,13 @@ export async function loadInputs(stores: Stores, services: Services, run: Run, s
     models,
     providers: available.filter(({ name }) => pinned.providers.includes(name)),
     reader: services.reader,
+    ranker: services.ranker,
     hostedAgent: pinned.hostedAgent ? services.hostedAgent : null,
   };
 }
 
 function settingsFor({ request }: Run, settings: RunSettings): RunSettings {
-  const times = request.kind === "prospects" ? Math.ceil((request.count ?? 1) / PROSPECTS_PER_BUDGET) : 1;
+  const times = kindOf(request).budgetMultiple?.(request) ?? 1;
   const { usd, tokens, seconds, pages } = settings.limits;
   return {
     ...settings,
@@ -109,12 +110,12 @@ async function inheritance({ db, eventLog }: Stores, { request }: Run): Promise<
   };
 }
 
-/** Where a brief was sent on, its private files give no more than the brief itself shows, whoever asks there. */
+/** Cuts a document that is not public down to the passages that the brief shows, for askers who were only sent the brief. */
 function asShared(document: Document, brief: Brief | null): Document[] {
-  if (isWebAddress(document.url)) return [document];
+  if (visibilityOf(document) === "public") return [document];
   const source = brief?.sources.find(({ url }) => url === document.url);
   const parts =
     brief?.passages.filter(({ sourceId }) => sourceId === source?.id).map(({ text, locator }) => ({ text, locator })) ??
     [];
-  return parts.length > 0 ? [{ ...document, parts, links: [] }] : [];
+  return parts.length > 0 ? [{ ...document, parts, links: [], headings: [], tables: [] }] : [];
 }

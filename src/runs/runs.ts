@@ -100,6 +100,11 @@ export function createRuns({ db, eventLog, policy, publicUrl, nudge }: RunsDeps)
       return line.includes(id) && place > 0 ? place : null;
     },
 
+    async mayHaveActed(id) {
+      const attempts = db.selectFrom("attempts").select("call").where("run_id", "=", id).where("count", ">", 0);
+      return (await attempts.executeTakeFirst()) !== undefined;
+    },
+
     events: (id, afterSeq) => eventLog.read(id, { afterSeq }),
     follow: (id, options) => follow(db, eventLog, id, options),
     onChange: (listener) => eventLog.onChange(listener),

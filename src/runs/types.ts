@@ -88,6 +88,9 @@ export interface Runs {
   /** 1 for the next to start; null unless it is waiting for a free worker. */
   placeInLine(id: string): Promise<number | null>;
 
+  /** Whether the run sent, or may have sent, any call that has an effect outside Footnote. */
+  mayHaveActed(id: string): Promise<boolean>;
+
   events(id: string, afterSeq?: number): Promise<LoggedEvent[]>;
   /** The log so far and then each new event, ending after `finished` or, quietly, when the signal aborts. */
   follow(id: string, options?: { afterSeq?: number; signal?: AbortSignal }): AsyncIterable<LoggedEvent>;

@@ -1,38 +1,30 @@
-import type { Printer } from "../report/printer.ts";
-import type { Brief } from "../research/schema/brief.ts";
-import { usageOf, type EventOf } from "../research/schema/events.ts";
+import type { EventOf } from "../research/schema/events.ts";
 import type { RunInputs } from "../research/runtime/context.ts";
 import type { Steps } from "../research/runtime/steps.ts";
 import { research } from "../research/run.ts";
-import { summarize } from "../research/present/summary.ts";
-import type { Db } from "../store/database.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { FootnoteError, messageOf } from "../support/errors.ts";
-import type { Logger, Redact } from "../support/log.ts";
 import { loadInputs, type Services } from "./load-inputs.ts";
 import { checkDailySpending, type DailyLimits } from "./daily-limits.ts";
 import { Interruption, isOutOfSteps, isSuspension, Shutdown, type Engine, type Execution } from "./engine.ts";
 import { endedEarly, type EventLog } from "./event-log.ts";
 import type { CrmConfig } from "./export/crm.ts";
 import { openSteps, replyKey } from "./durable-steps.ts";
-import { saveBrief, saveLedger, savePdf } from "./outputs.ts";
+import { saveLedger } from "./outputs.ts";
 import { readQueue } from "./queue.ts";
 import { advance, clearStalls, toRun } from "./records.ts";
+import { kindOf } from "../research/kinds/index.ts";
+import { publish, type PublishDeps } from "./publish.ts";
 
-export interface WorkerDeps {
-  db: Db;
+export interface WorkerDeps extends PublishDeps {
   engine: Engine;
   eventLog: EventLog;
-  log: Logger;
-  redact: Redact;
   lane: string;
   slots: number;
   daily: DailyLimits;
   services: Services;
-  /** Apart from `means`, so that research is never handed it. */
+  /** Apart from `services`, so that research is never handed it. */
   crm: CrmConfig | null;
-  /** Null where nobody will read a PDF. */
-  printer: Printer | null;
 }
 
 export interface Worker {
@@ -45,8 +37,6 @@ type Ending = EventOf<"finished">;
 
 /** A run that has been taken up this often without getting any further is what brings its workers down. */
 const MOST_STALLS = 5;
-/** A brief that has been paid for gets more chances, and then goes out unprinted. */
-const MOST_PRINTS = 20;
 const STOP_POLL_MS = 500;
 
 /** Takes runs from the queue and sees each to its last event. */
@@ -128,12 +118,12 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
     const run = toRun(row);
     if (steps.events.length === 0) await checkDailySpending(db, deps.daily, run.asker);
     inputs = await loadInputs(deps, services, run, steps);
-    const { kind } = inputs.request;
-    if (kind === "export") {
+    const recipe = await kindOf(run.request).loadRecipe?.();
+    if (!recipe) {
       const { exportProspects } = await import("./export/export.ts");
       ending = await exportProspects(deps.crm, inputs.parent?.brief ?? null, steps);
     } else {
-      ending = await publish(deps, await research(inputs, kind), steps);
+      ending = await publish(deps, await research(inputs, recipe), steps);
     }
   } catch (error) {
     if (isSuspension(error)) throw error;
@@ -154,36 +144,6 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
   const startedAt = (await eventLog.read(id))[0]?.at ?? Date.now();
   await eventLog.finish(id, { ...ending, sources: documents.length, ms: Date.now() - startedAt });
   log.info({ status: ending.status, reason: ending.reason, ...ending.usage }, "Run finished");
-}
-
-/** Prints and stores the brief. This is free and gives the same again, so it needs no step. */
-async function publish({ db, printer, redact, log }: WorkerDeps, found: Brief, steps: Steps): Promise<Ending> {
-  const brief = JSON.parse(redact(JSON.stringify(found))) as Brief;
-  let document: Ending["document"] = brief.kind === "followup" || brief.status === "no_evidence" ? null : "html";
-  if (document && printer) {
-    const tries = await steps.beginAttempt("printing");
-    if (tries <= MOST_PRINTS) await clearStalls(db, brief.runId);
-    try {
-      if (tries > MOST_PRINTS) throw new FootnoteError("unusable", `Printing was interrupted ${MOST_PRINTS} times.`);
-      await savePdf(db, brief.runId, await printer.print(brief));
-      document = "pdf";
-    } catch (err) {
-      steps.signal.throwIfAborted();
-      log.warn({ err, runId: brief.runId }, "The brief could not be printed");
-      brief.notices.push(`This brief is HTML because no PDF could be printed. ${messageOf(err)}`);
-    }
-  }
-  await saveBrief(db, brief);
-  return {
-    type: "finished",
-    status: brief.status,
-    reason: null,
-    summary: summarize(brief),
-    document,
-    sources: 0,
-    usage: usageOf(steps.events),
-    ms: 0,
-  };
 }
 
 function endedBy(error: unknown, { events }: Steps): Ending {

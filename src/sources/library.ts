@@ -110,6 +110,9 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
 
   return {
     name: "documents",
+    visibility: "private",
+    cacheKey: null,
+    maxCostUsd: () => 0,
     refresh,
 
     async search(query, { signal, limit }) {

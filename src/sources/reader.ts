@@ -41,10 +41,14 @@ export function createReader(deps: ReaderDeps): Reader & { close(): Promise<void
       if (kept) return { document: kept, costUsd: 0, cached: true };
       const { isPrivate, ...content } = await (await web()).get(address, download);
       const document = await parser.parse(content, signal);
-      if (!isPrivate) await pages.set(address, document);
+      if (isPrivate) return { document: { ...document, visibility: "intranet" }, costUsd: 0, cached: false };
+      await pages.set(address, document);
       return { document, costUsd: 0, cached: false };
     },
-    file: ({ name, bytes }, signal) => parser.parse({ bytes, url: fileAddress(name), contentType: null }, signal),
+    async file({ name, bytes }, signal) {
+      const document = await parser.parse({ bytes, url: fileAddress(name), contentType: null }, signal);
+      return { ...document, visibility: "private" };
+    },
     close: async () => opened?.close(),
   };
 }

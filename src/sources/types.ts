@@ -51,15 +51,33 @@ export interface ReadOptions {
   fresh: boolean;
 }
 
+export type ProviderCall = { method: "scrape" } | ({ method: "search" | "answer" } & Omit<SearchOptions, "signal">);
+
 /**
  * Each method makes one attempt, and rejects with a `FootnoteError` whose code says whether another is safe: the run
  * decides on retries, because it is the one that pays. An outage rejects; only a real "nothing found" has no hits.
  */
 export interface SearchProvider {
-  readonly name: ProviderName | "documents";
+  /** Stored in the names of its steps. */
+  readonly name: string;
+  /** A private source is searched under `--no-web` too, and its hits are never fetched or scraped as web pages. */
+  readonly visibility: "public" | "private";
+  /** The channels and workspaces that may use it. Everybody may when it names none. */
+  readonly audience?: readonly string[];
+  /** Tells its results from another server's in the shared cache. Null keeps them out of it. */
+  readonly cacheKey: string | null;
+  /** Set for a search engine, as against one site or collection. */
+  readonly searchesWholeWeb?: true;
+  /** Set when bringing its hits' text along costs nothing more. */
+  readonly textIsFree?: true;
+  /** The most that one call can be billed. The run sets this aside before it makes the call. */
+  maxCostUsd(call: ProviderCall): number | Promise<number>;
+
   search(query: string, options: SearchOptions): Promise<SearchResult>;
   /** Asks for a generated answer to the whole question, with the pages behind it. */
   answer?(question: string, options: SearchOptions): Promise<SearchResult>;
+  /** Reads, at no charge, a hit that came without its text. Without it, a public hit is fetched from the web. */
+  read?(url: string, options: ReadOptions): Promise<Reading>;
   /** A paid way to a page that our own fetch could not read. */
   scrape?(url: string, options: ReadOptions): Promise<Reading>;
 }

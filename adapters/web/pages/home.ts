@@ -5,7 +5,8 @@ import type { Run } from "../../../src/runs/types.ts";
 import { MAX_FILE_BYTES } from "../../../src/sources/readers/limits.ts";
 import { clip } from "../../../src/support/text.ts";
 import { frame, nonceField, problemHtml, type Viewer } from "./frame.ts";
-import { KIND_NAMES, statusHtml } from "./progress.ts";
+import { statusHtml } from "./progress.ts";
+import { KIND_FLAGS, kindOf, MAX_COUNT } from "../../../src/research/kinds/index.ts";
 
 /** What was typed into the form, and why it was turned down. */
 export interface Draft {
@@ -32,9 +33,8 @@ const DEPTH_CHOICES = {
 } as const;
 const KIND_CHOICES = {
   brief: ["Brief", "An answer with its evidence"],
-  market: ["Market", "Size, rivals and prices"],
-  prospects: ["Prospects", "Companies that fit a profile"],
-} as const;
+  ...Object.fromEntries(KIND_FLAGS.map(({ kind, label, hint }) => [kind, [label, hint]])),
+};
 
 export function homePage(viewer: Viewer, { hasModel, earlier, search, draft = BLANK }: HomeView): string {
   const body = markup`<div class="lead"><h1><label for="question">What do you need to know?</label></h1>
@@ -57,7 +57,7 @@ ${problemHtml(problem)}
 
 function askForm(draft: Draft, hasModel: boolean): Markup {
   const kinds = markup`${choices("Report", "kind", KIND_CHOICES, draft.kind)}
-<label class="count"><span>How many companies <small>1 to 100</small></span> <input type="number" name="count" value="${draft.count}"></label>`;
+<label class="count"><span>How many companies <small>1 to ${MAX_COUNT}</small></span> <input type="number" name="count" value="${draft.count}"></label>`;
   return markup`<form class="card ask" method="post" action="./" enctype="multipart/form-data">
 ${nonceField()}
 ${problemHtml(draft.problem)}
@@ -83,7 +83,7 @@ function earlierHtml(earlier: Run[], search: string): Content {
   const rows = earlier.map(({ token, request, status, createdAt }) => {
     const at = new Date(createdAt).toISOString();
     return markup`<li><a href="r/${token}" dir="${directionOf(request.question)}">${clip(request.question, 200)}</a>
-<p>${statusHtml(status)} ${KIND_NAMES[request.kind]} · ${request.depth} · <time class="local" datetime="${at}">${at.slice(0, 10)}</time></p></li>`;
+<p>${statusHtml(status)} ${kindOf(request).title} · ${request.depth} · <time class="local" datetime="${at}">${at.slice(0, 10)}</time></p></li>`;
   });
   return markup`<section class="earlier" id="earlier"><div class="heading"><h2>Earlier runs</h2>
 <form action="./#earlier" role="search"><input type="search" name="search" value="${search}" aria-label="Search earlier runs" placeholder="Search"></form></div>

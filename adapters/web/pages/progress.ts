@@ -1,19 +1,9 @@
 import { joined, link, markup, type Content, type Markup } from "../../../src/report/markup.ts";
 import { describe } from "../../../src/research/present/describe.ts";
 import type { EventOf, RunEvent } from "../../../src/research/schema/events.ts";
-import type { Kind } from "../../../src/research/schema/request.ts";
+import { MAX_ANSWER_CHARS } from "../../../src/research/schema/request.ts";
 import type { Summary } from "../../../src/research/present/summary.ts";
 import type { RunStatus } from "../../../src/runs/types.ts";
-
-export const KIND_NAMES: Record<Kind, string> = {
-  brief: "Brief",
-  market: "Market briefing",
-  prospects: "Prospects",
-  followup: "Follow-up",
-  salvage: "Brief from a stopped run",
-  watch: "Watch",
-  export: "CRM export",
-};
 
 const STATUS_NAMES: Record<RunStatus, string> = {
   held: "Starting",
@@ -51,7 +41,7 @@ export function promptHtml({ id, text, items, options, freeText }: EventOf<"prom
     form(options.map((option) => markup`<button class="primary" name="answer" value="${option}">${option}</button>`)),
     freeText &&
       form(
-        markup`<input name="answer" dir="auto" maxlength="600" aria-label="${freeText} in your own words" placeholder="In your own words" required><button>${freeText}</button>`,
+        markup`<input name="answer" dir="auto" maxlength="${MAX_ANSWER_CHARS}" aria-label="${freeText} in your own words" placeholder="In your own words" required><button>${freeText}</button>`,
       ),
   ];
   return markup`<div class="prompt"><p dir="auto"><strong>${text}</strong></p>

@@ -7,7 +7,9 @@ import type { EventOf, LoggedEvent } from "../../../src/research/schema/events.t
 import type { Run } from "../../../src/runs/types.ts";
 import { clip } from "../../../src/support/text.ts";
 import { frame, nonceField, problemHtml, type Viewer } from "./frame.ts";
-import { answerHtml, KIND_NAMES, promptHtml, statusTextOf, statusHtml, stepHtml } from "./progress.ts";
+import { answerHtml, promptHtml, statusTextOf, statusHtml, stepHtml } from "./progress.ts";
+import { kindOf } from "../../../src/research/kinds/index.ts";
+import { OFFER_LABELS, offersFor } from "../../../src/runs/continue.ts";
 
 export interface RunView {
   run: Run;
@@ -60,7 +62,7 @@ function endedHtml(view: RunView, finished: Finished): Content {
     html: finished.document === "html" && "HTML",
     md: brief && "Markdown",
     json: brief && "JSON",
-    csv: brief?.kind === "prospects" && "CSV",
+    csv: brief && kindOf(brief).extraFiles?.includes("csv") && "CSV",
   }).map(
     ([format, name]) => name && markup`<a class="button" href="${run.token}/brief.${format}" download>${name}</a>`,
   );
@@ -82,19 +84,16 @@ ${next}
 <form method="dialog"><button autofocus>Close</button></form></dialog>`;
 }
 
-function nextHtml({ run, refusal }: RunView, { status, sources, summary }: Finished): Content {
-  const { kind, depth } = run.request;
-  if (status === "stopped")
-    return sources > 0 && kind !== "followup" && actionButton("salvage", "Write up what was found");
-  if (!summary || status === "no_evidence") return null;
-  const canDeepen = (kind === "brief" && depth !== "deep") || kind === "salvage";
+function nextHtml({ run, refusal }: RunView, finished: Finished): Content {
+  const offers = offersFor(run, finished);
+  if (!offers.includes("followup")) return offers.includes("salvage") && actionButton("salvage", OFFER_LABELS.salvage);
   return markup`<div class="line next"><form class="line" method="post">${nonceField()}<input type="hidden" name="action" value="followup">
 <input name="question" value="${refusal?.question}" dir="auto" aria-label="Follow-up question" placeholder="Ask a follow-up question" required>
-<button class="primary">Follow up</button></form>${canDeepen && actionButton("deeper", "Go deeper")}</div>`;
+<button class="primary">${OFFER_LABELS.followup}</button></form>${offers.includes("deeper") && actionButton("deeper", OFFER_LABELS.deeper)}</div>`;
 }
 
 function headingHtml({ request }: Run): Markup {
-  return markup`<header><p class="masthead"><strong>${KIND_NAMES[request.kind]}</strong> <span>Depth: ${request.depth}</span></p>
+  return markup`<header><p class="masthead"><strong>${kindOf(request).title}</strong> <span>Depth: ${request.depth}</span></p>
 <h1 dir="${directionOf(request.question)}">${clip(request.question, 400)}</h1></header>`;
 }
 

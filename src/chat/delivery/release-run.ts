@@ -30,7 +30,7 @@ export async function releaseRun(
   try {
     if (job.to) await checkRecipient(deps, delivery.job.owner, job.to);
     const [context, files] = await all([
-      contextOf(deps, job, request.kind === "followup"),
+      contextOf(deps, job, request.parentId !== null),
       all(job.files.map((file) => platform.download(file, MAX_FILE_BYTES))),
     ]);
     await runs.release(runId, { files, ...(context ? { context } : {}) });

@@ -8,6 +8,7 @@ import type { ChatContext } from "../context.ts";
 import type { Attachment, Origin, Place, TypedOptions } from "../platform.ts";
 import { parseSchedule, type Schedule } from "../watches/schedule.ts";
 import { addWatch } from "../watches/store.ts";
+import { KIND_FLAGS, kindsAskedFor } from "../../research/kinds/index.ts";
 
 export interface Asking extends Partial<Omit<ThreadJob, "type">> {
   request: RequestInput;
@@ -20,25 +21,24 @@ export interface Asking extends Partial<Omit<ThreadJob, "type">> {
 
 /** What a question and its options ask for. */
 export function askingOf(question: string, options: TypedOptions, files: Attachment[] = []): Asking {
-  const { depth, site, exclude, since, every, market, prospects, to = null } = options;
-  const kinds = (["market", "prospects", "watch"] as const).filter(
-    (_, index) => [market, prospects !== undefined, every][index],
-  );
-  if (kinds.length > 1)
-    throw new FootnoteError("invalid", "Use only one of --market, --prospects and --every at a time.");
+  const { depth, site, exclude, since, every, to = null } = options;
+  const [asked, ...others] = [...kindsAskedFor(options), ...(every ? [{ kind: "watch" as const }] : [])];
+  if (others.length > 0) {
+    const flags = KIND_FLAGS.map(({ kind }) => `--${kind}`).join(", ");
+    throw new FootnoteError("invalid", `Use only one of ${flags} and --every at a time.`);
+  }
   if (every && files.length > 0) {
     throw new FootnoteError("invalid", "A watch cannot keep attached files: leave them out, or give links to them.");
   }
   const list = (sites = ""): string[] => sites.split(/[\s,]+/).filter(Boolean);
   const request: RequestInput = {
     question,
-    kind: kinds[0],
+    ...asked,
     // The cast is safe, because the request's schema refuses any other word.
     depth: depth as Depth | undefined,
     sites: list(site),
     exclude: list(exclude),
     since,
-    count: prospects,
   };
   return { request, files, to, schedule: every ? parseSchedule(every) : undefined };
 }

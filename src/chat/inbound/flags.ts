@@ -1,19 +1,25 @@
 import { FootnoteError } from "../../support/errors.ts";
 import type { Recipient, TypedOptions } from "../platform.ts";
 import { SCHEDULE_PATTERN } from "../watches/schedule.ts";
+import { KIND_FLAGS } from "../../research/kinds/index.ts";
 
-const SWITCHES = new Set(["quick", "deep", "market"]);
+const SWITCHES = new Set([
+  "quick",
+  "deep",
+  ...KIND_FLAGS.flatMap(({ kind, takesCount }) => (takesCount ? [] : [kind])),
+]);
+const COUNT = { looks: /^\d+$/, example: "25" };
 const SITES = /^[^\s.]+\.\S*[\p{L}\d/]$/u;
 
 /** For each flag that takes a value: what one looks like, which tells the flag from a word after a dash. */
-const VALUES = new Map([
+const VALUES = new Map<string, { looks: RegExp; example: string }>([
   ["depth", { looks: /^(quick|standard|deep)$/i, example: "deep" }],
   ["site", { looks: SITES, example: "europa.eu" }],
   ["exclude", { looks: SITES, example: "reddit.com" }],
   ["since", { looks: /^\d{4}(-\d\d){0,2}$/, example: "2026-03" }],
   ["to", { looks: /^<[@#]\w+>$/, example: "@person" }],
   ["every", { looks: new RegExp(`^(?:${SCHEDULE_PATTERN})$`, "i"), example: '"monday 9:00"' }],
-  ["prospects", { looks: /^\d+$/, example: "25" }],
+  ...KIND_FLAGS.flatMap(({ kind, takesCount }) => (takesCount ? [[kind, COUNT] as const] : [])),
 ]);
 
 // Long dashes and curled quotes are accepted, because phones put them in place of hyphens and straight quotes.
@@ -88,8 +94,9 @@ function candidateAt(text: string, match: RegExpExecArray): Flag | null {
 
 function apply({ name, value }: Flag, options: TypedOptions): void {
   const example = VALUES.get(name)?.example;
+  const kindFlag = KIND_FLAGS.find(({ kind }) => kind === name);
   if (name === "quick" || name === "deep") options.depth = name;
-  else if (name === "market") options.market = true;
+  else if (kindFlag && !kindFlag.takesCount) options[kindFlag.kind] = true;
   else if (!example) {
     const flags = [...SWITCHES, ...VALUES.keys()].map((flag) => `--${flag}`).join(", ");
     throw new FootnoteError(
@@ -101,7 +108,7 @@ function apply({ name, value }: Flag, options: TypedOptions): void {
   else if (name === "site" || name === "exclude") options[name] = [options[name], value].filter(Boolean).join(",");
   else if (name === "depth") options.depth = value.toLowerCase();
   else if (name === "since" || name === "every") options[name] = value;
-  else if (name === "prospects") options.prospects = Number(value);
+  else if (kindFlag) options[kindFlag.kind] = Number(value);
   else if (options.to) throw new FootnoteError("invalid", "--to takes one recipient: use Share for the others.");
   else options.to = recipientOf(value);
 }

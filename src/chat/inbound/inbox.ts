@@ -5,7 +5,6 @@ import { clip } from "../../support/text.ts";
 import { checkPerson } from "../access.ts";
 import { parseAction } from "./actions.ts";
 import { askingOf, submit, wasSubmitted } from "./ask.ts";
-import { followUpOf } from "./buttons/continue-run.ts";
 import { press } from "./buttons/route.ts";
 import { deliveriesIn, type Delivery } from "../delivery/store.ts";
 import type { ChatContext } from "../context.ts";
@@ -15,6 +14,8 @@ import { home, pageOf, PAGES, type Page } from "./pages.ts";
 import type { Inbox, Input, Origin, Reply, TypedOptions } from "../platform.ts";
 import { openPrompt } from "../view/progress.ts";
 import { saying } from "../view/wording.ts";
+import { kindOf } from "../../research/kinds/index.ts";
+import { continuation } from "../../runs/continue.ts";
 
 type InputOf<Type extends Input["type"]> = Extract<Input, { type: Type }>;
 
@@ -99,7 +100,12 @@ async function message(context: ChatContext, input: InputOf<"message">, origin: 
   const asking = askingOf(question, options, files);
   // Options ask for a brief of its own, which a follow-up does not have.
   if (parent && plain) {
-    await submit(context, origin, { files, request: followUpOf(parent, question), parent, contextBefore });
+    await submit(context, origin, {
+      files,
+      request: continuation(parent, { offer: "followup", question }),
+      parent,
+      contextBefore,
+    });
   } else {
     await submit(context, origin, { ...asking, contextBefore });
   }
@@ -147,9 +153,10 @@ async function ownRuns({ runs }: ChatContext, deliveries: Delivery[], { person }
   return found.filter((run) => run !== null);
 }
 
-function isBarren({ status, request: { kind } }: Run): boolean {
-  if (status === "stopped") return kind === "followup" || kind === "export";
-  return status === "failed" || status === "no_evidence" || kind === "export";
+function isBarren({ status, request }: Run): boolean {
+  const { output } = kindOf(request);
+  if (status === "stopped") return output !== "document";
+  return status === "failed" || status === "no_evidence" || output === "receipt";
 }
 
 /** Handles a typed "stop" or "cancel", which would otherwise be researched or taken as approval of a plan. */

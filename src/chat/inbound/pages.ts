@@ -9,6 +9,7 @@ import type { ChatContext } from "../context.ts";
 import type { Button, Line, Message, Origin } from "../platform.ts";
 import { MAX_WATCHES, scheduleOf, watchesIn } from "../watches/store.ts";
 import { joined } from "../view/wording.ts";
+import { KIND_FLAGS, kindOf } from "../../research/kinds/index.ts";
 
 export const PAGES = ["help", "history", "watches", "usage"] as const;
 export type Page = (typeof PAGES)[number];
@@ -58,7 +59,7 @@ export async function home(context: ChatContext, origin: Origin): Promise<Messag
 
 export function hasBrief({ status, request }: Run): boolean {
   const written = WRITTEN_STATUSES.some((each) => each === status);
-  return written && request.kind !== "followup" && request.kind !== "export";
+  return written && kindOf(request).output === "document";
 }
 
 function help({ platform }: ChatContext): Message {
@@ -76,8 +77,7 @@ function help({ platform }: ChatContext): Message {
       row("--since 2026-03", "only recent sources"),
       row("--to @person", "or a channel: send them the brief too"),
       row('--every "monday 9:00"', "or daily, weekdays, weekly: report what changed"),
-      row("--market", "a market briefing"),
-      row("--prospects 25", "companies that fit a description"),
+      ...KIND_FLAGS.map(({ kind, takesCount, help }) => row(`--${kind}${takesCount ? " 25" : ""}`, help)),
       [
         "See also ",
         ...joined(
@@ -100,7 +100,7 @@ async function history({ db, runs, platform, config }: ChatContext, reader: Read
   );
   const found = listed
     .filter(({ id, asker }) => (!reader.overheard && asker.userId === person.id) || isOpenTo(place, places.get(id)))
-    .filter(({ request }) => request.kind !== "followup" && request.kind !== "export")
+    .filter(({ request }) => kindOf(request).output === "document")
     .filter((run, index, all) => !all.slice(0, index).some((later) => hasBrief(later) && isSameWatch(run, later)))
     .slice(0, HISTORY_ROWS);
   if (found.length === 0) return { lines: [[search ? `No brief matches "${clip(search, 80)}".` : "No briefs yet."]] };
@@ -122,7 +122,7 @@ async function history({ db, runs, platform, config }: ChatContext, reader: Read
 }
 
 function isSameWatch(one: Run, other: Run): boolean {
-  const bothWatches = one.request.kind === "watch" && other.request.kind === "watch";
+  const bothWatches = [one, other].every(({ request }) => kindOf(request).recurring);
   return bothWatches && one.request.question === other.request.question && one.asker.userId === other.asker.userId;
 }
 

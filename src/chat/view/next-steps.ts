@@ -3,27 +3,21 @@ import { button } from "../inbound/actions.ts";
 import type { Delivery } from "../delivery/store.ts";
 import type { RunSnapshot } from "./run-snapshot.ts";
 import type { Button } from "../platform.ts";
+import { kindOf } from "../../research/kinds/index.ts";
+import { OFFER_LABELS, offersFor } from "../../runs/continue.ts";
 
 /** The buttons under a run that has ended. */
 export function nextSteps({ id }: Delivery, snapshot: RunSnapshot, finished: EventOf<"finished">): Button[] {
-  const { kind, depth } = snapshot.run.request;
-  if (kind === "export") return [];
-  if (finished.status === "stopped") {
-    return finished.sources > 0 && kind !== "followup" ? [button("Write up what was found", "salvage", id)] : [];
-  }
-  if (!finished.summary || finished.status === "no_evidence") return [];
-  const followUp: Button = { ...button("Follow up", "followup", id), style: "primary" };
-  if (!finished.document) return [followUp];
-  return [
-    followUp,
-    ...(depth === "deep" || kind === "prospects" || kind === "market" ? [] : [button("Go deeper", "deeper", id)]),
-    button("Share", "share", id),
-    ...formatButtons(id, snapshot),
-    ...(kind === "prospects" && snapshot.crm ? [button("Export to CRM", "export", id)] : []),
-  ];
+  return offersFor(snapshot.run, finished).flatMap((offer): Button[] => {
+    const own = button(OFFER_LABELS[offer], offer, id);
+    if (offer === "followup") return [{ ...own, style: "primary" }];
+    if (offer === "share") return [own, ...formatButtons(id, snapshot)];
+    return offer === "export" && !snapshot.crm ? [] : [own];
+  });
 }
 
+/** The formats that were not handed over with the brief. */
 export function formatButtons(id: string, { run }: RunSnapshot): Button[] {
   const markdown = button("Markdown", "file", id, "md");
-  return run.request.kind === "prospects" ? [markdown] : [markdown, button("JSON", "file", id, "json")];
+  return kindOf(run.request).extraFiles?.includes("json") ? [markdown] : [markdown, button("JSON", "file", id, "json")];
 }

@@ -3,6 +3,7 @@ import type { LoggedEvent } from "../../research/schema/events.ts";
 import { hasChanges } from "../../research/present/summary.ts";
 import type { Run } from "../../runs/types.ts";
 import type { ChatDeps } from "../context.ts";
+import { kindOf } from "../../research/kinds/index.ts";
 
 /** All that is known of a run. */
 export interface RunSnapshot {
@@ -33,7 +34,7 @@ export function snapshotReader({ runs, config }: ChatDeps, run: Run): () => Prom
 
   async function fromBrief(end: LoggedEvent | undefined): Promise<Partial<RunSnapshot>> {
     if (end?.type !== "finished" || end.status === "no_evidence") return {};
-    const compared = run.request.kind === "watch" && run.request.parentId !== null;
+    const compared = kindOf(run.request).recurring === true && run.request.parentId !== null;
     const brief = compared || end.status === "needs_review" ? await runs.brief(run.id) : null;
     return brief ? { unchanged: compared && !hasChanges(brief), reviewNotice: brief.labels.review } : {};
   }

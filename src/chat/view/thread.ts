@@ -1,6 +1,5 @@
 import { describe, describeTotals } from "../../research/present/describe.ts";
 import type { EventOf, LoggedEvent, RunEvent } from "../../research/schema/events.ts";
-import type { Kind } from "../../research/schema/request.ts";
 import type { Format } from "../../runs/types.ts";
 import { button } from "../inbound/actions.ts";
 import type { Delivery } from "../delivery/store.ts";
@@ -9,6 +8,7 @@ import { formatButtons, nextSteps } from "./next-steps.ts";
 import type { Line, Message } from "../platform.ts";
 import { openPrompt, progressOf } from "./progress.ts";
 import { joined, questionLine, recipientSpan, saying, summaryLines } from "./wording.ts";
+import { kindOf } from "../../research/kinds/index.ts";
 
 /** With a `format`, it is that file of the run's, and the message is its caption. */
 export interface Reply {
@@ -29,11 +29,6 @@ export interface View {
 type Finished = EventOf<"finished">;
 
 const AI_NOTICE = "Written by AI, checked against its sources";
-const WORKING: Partial<Record<Kind, string>> = {
-  followup: "Looking through the evidence…",
-  salvage: "Writing a brief from what was found…",
-  export: "Exporting to the CRM…",
-};
 const CAPTIONS: Partial<Record<Format, string>> = {
   md: "The brief as Markdown",
   json: "The brief as JSON",
@@ -69,7 +64,7 @@ function plainView(delivery: Delivery, snapshot: RunSnapshot | null): View {
 
 function liveThread(delivery: Delivery, snapshot: RunSnapshot): View {
   const answer = last(snapshot, "answer")?.summary;
-  const compact = snapshot.run.request.kind === "followup";
+  const compact = kindOf(snapshot.run.request).output === "answer";
   const pending = compact ? null : "The full brief is on its way…";
   return {
     root: {
@@ -83,8 +78,8 @@ function liveThread(delivery: Delivery, snapshot: RunSnapshot): View {
 }
 
 function finalThread(delivery: Delivery, snapshot: RunSnapshot, finished: Finished): View {
-  const { kind } = snapshot.run.request;
-  const compact = kind === "followup" || kind === "export";
+  const { output } = kindOf(snapshot.run.request);
+  const compact = output !== "document";
   const started = last(snapshot, "started") !== undefined;
   const answered = (finished.status === "stopped" ? last(snapshot, "answer") : finished)?.summary?.answer.length;
   const buttons = nextSteps(delivery, snapshot, finished);
@@ -94,9 +89,9 @@ function finalThread(delivery: Delivery, snapshot: RunSnapshot, finished: Finish
       lines: [...heading(delivery, snapshot), ...outcome(snapshot, finished)],
       footer: joined([
         byline(delivery, snapshot),
-        ...(kind === "followup" && started ? [checks(snapshot), describeTotals(finished)] : []),
+        ...(output === "answer" && started ? [checks(snapshot), describeTotals(finished)] : []),
         compact && started ? traceLinks(snapshot) : null,
-        answered || (kind === "prospects" && finished.document) ? aiNotice(snapshot) : null,
+        answered || finished.document ? aiNotice(snapshot) : null,
       ]),
       buttons,
     },
@@ -151,8 +146,8 @@ function share(
 }
 
 function heading({ route }: Delivery, snapshot: RunSnapshot): Line[] {
-  const { kind, question } = snapshot.run.request;
-  if (kind === "export") return [[{ bold: "Export to the CRM" }]];
+  const { question } = snapshot.run.request;
+  if (kindOf(snapshot.run.request).output === "receipt") return [[{ bold: "Export to the CRM" }]];
   // "Watching" is left out when the first run never started, because that watch has been deleted.
   const abandoned = last(snapshot, "finished")?.status === "failed" && !last(snapshot, "started");
   const watching = last(snapshot, "finished")?.status === "stopped" ? "Still watching" : "Watching";
@@ -160,19 +155,18 @@ function heading({ route }: Delivery, snapshot: RunSnapshot): Line[] {
 }
 
 function byline({ job }: Delivery, { run }: RunSnapshot): Line {
-  const { kind, depth } = run.request;
+  const { depth } = run.request;
   return joined([
-    [kind === "export" ? "Confirmed by " : "Asked by ", { user: run.asker.userId }],
+    [kindOf(run.request).output === "receipt" ? "Confirmed by " : "Asked by ", { user: run.asker.userId }],
     job.type === "thread" && job.to ? ["For ", recipientSpan(job.to)] : null,
     depth === "standard" ? null : `${depth === "deep" ? "Deep" : "Quick"} research`,
   ]);
 }
 
 function statusOf(snapshot: RunSnapshot): string {
-  const { kind } = snapshot.run.request;
   if (snapshot.placeInLine !== null) return `Waiting: number ${snapshot.placeInLine} in line…`;
   if (openPrompt(snapshot.events)) return "Waiting for an answer to the question below…";
-  return WORKING[kind] ?? "Researching…";
+  return kindOf(snapshot.run.request).workingText;
 }
 
 function outcome(snapshot: RunSnapshot, { status, reason, summary, document }: Finished): Line[] {
@@ -188,7 +182,7 @@ function outcome(snapshot: RunSnapshot, { status, reason, summary, document }: F
   const withoutBrief = status === "needs_review" && !document;
   const verdict = withoutBrief ? "Sentences that could not be confirmed were left out." : OUTCOMES[status];
   const ending = [verdict, summary?.notices.includes(reason ?? "") ? null : reason].filter(Boolean).join(" ");
-  if (!ending) return said.length > 0 || snapshot.run.request.kind === "export" ? said : [["Done."]];
+  if (!ending) return said.length > 0 || kindOf(snapshot.run.request).output === "receipt" ? said : [["Done."]];
   return [...said, [said.length > 0 ? { italic: ending } : ending]];
 }
 
@@ -196,7 +190,7 @@ function outcome(snapshot: RunSnapshot, { status, reason, summary, document }: F
 function progress({ id }: Delivery, { run, events }: RunSnapshot): Reply[] {
   const searched = events.some(({ type }) => type === "search" || type === "read");
   const all = Array.from(progressOf(events, id, run.asker.userId), ([key, message]) => ({ key, message }));
-  if (run.request.kind !== "followup") return all;
+  if (kindOf(run.request).output !== "answer") return all;
   return all.filter(({ key }) => key.startsWith("prompt") || (searched && key.startsWith("round")));
 }
 
@@ -214,7 +208,7 @@ function handover(snapshot: RunSnapshot, finished: Finished): Reply[] {
 }
 
 function listFiles({ run }: RunSnapshot): Reply[] {
-  return run.request.kind === "prospects" ? [file("csv"), file("json")] : [];
+  return (kindOf(run.request).extraFiles ?? []).map(file);
 }
 
 function file(format: Format): Reply {

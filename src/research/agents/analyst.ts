@@ -21,12 +21,12 @@ const DraftBlock = z.object({
 });
 export type DraftBlock = z.infer<typeof DraftBlock>;
 
-/** A share of the brief. The parts are written at the same time, each by one call. */
+/** A share of the brief. The groups are written at the same time, each by one call. */
 export interface SectionGroup {
   name: string;
   /** What each section is for. `paragraph` and `list` sections are plain sentences; a `free` one is made of blocks. */
   sections: Partial<Record<SectionKey, { form: "paragraph" | "list" | "free"; most: number; instructions: string }>>;
-  /** How this part stands to the others. */
+  /** How this group stands to the others. */
   instructions: string;
 }
 

@@ -3,10 +3,12 @@ import { upTo, type Answerer } from "../../models/types.ts";
 import type { Judgment } from "../schema/brief.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { withFallback } from "../runtime/paid-step.ts";
 import { judgeInCode } from "../quotes/judge.ts";
-import { tidy } from "./planner.ts";
-import { bestPassages, briefing, DATA_NOT_ORDERS, evidence, joined, tagged } from "./prompt.ts";
+import { briefing, DATA_NOT_ORDERS, evidence, joined, tagged, withinRoom } from "./prompt.ts";
+import { withFallback } from "../runtime/failures.ts";
+import { tidy } from "../write/sanitize.ts";
+import type { Topic } from "../runtime/topic.ts";
+import { rankingStep, selectEvidence, timingOf } from "../gather/evidence.ts";
 
 const ENOUGH = 0.85;
 /** The judge sees the better part of what the analyst will: enough to spot a gap, for less money. */
@@ -41,23 +43,30 @@ queries: a web search of 2 to 8 words for each missing fact, using names that th
 ${DATA_NOT_ORDERS}`,
 };
 
+export type Verdict = Judgment & { enough: boolean };
+
 /** Judges the ledger, in code where there is no model or it fails, and logs the verdict. */
-export async function judge(run: RunContext): Promise<Judgment & { enough: boolean }> {
-  const { ledger, question, settings, judgments } = run;
-  const name = `judge ${judgments.length + 1}`;
-  const inCode = (): Judgment => judgeInCode(question, ledger, run);
-  const prompt = (room: number): string =>
-    joined(
-      evidence(ledger, bestPassages(run, settings.evidenceChars * SHARE_OF_EVIDENCE * room)),
-      tagged("leads", run.leads.slice(-2).join("\n")),
-      // After a round that found nothing, the judge would otherwise be paid for the very same question.
-      tagged("searched", judgments.length > 0 ? run.angles.join("\n") : null),
-      briefing(run),
-    );
+export async function judge(run: RunContext, topic: Topic): Promise<Verdict> {
+  const { ledger, ranker, settings, counts } = run;
+  const number = (counts.judgments += 1);
+  const name = `judge ${number}`;
+  const byModel = async (): Promise<Judgment | null> => {
+    const passages = await selectEvidence(run, name, topic, { maxChars: settings.evidenceChars * SHARE_OF_EVIDENCE });
+    const prompt = (room: number): string =>
+      joined(
+        evidence(ledger, withinRoom(passages, room)),
+        tagged("leads", topic.leads.slice(-2).join("\n")),
+        // A later judgment is told what was searched, or after an empty round it would get the very same prompt.
+        tagged("searched", number > 1 ? topic.angles.join("\n") : null),
+        briefing(run, topic),
+      );
+    return withFallback(run, askAgent(run, name, "gathering", agent, prompt), () => null);
+  };
   const given =
-    settings.models && ledger.sources.length > 0
-      ? await withFallback(run, askAgent(run, name, "gathering", agent, prompt), inCode)
-      : inCode();
+    (settings.models && ledger.sources.length > 0 ? await byModel() : null) ??
+    (await rankingStep(run, `${name} in code`, () =>
+      judgeInCode(topic.question, ledger, ranker, timingOf(run, topic)),
+    ));
 
   const judgment = {
     ...given,
@@ -66,7 +75,6 @@ export async function judge(run: RunContext): Promise<Judgment & { enough: boole
     queries: tidy(given.queries, 200),
   };
   const enough = judgment.goodEnough && judgment.score >= ENOUGH;
-  judgments.push(judgment);
-  await run.steps.emit(`${name}: verdict`, { type: "verdict", round: run.rounds, judgment, enough });
+  await run.steps.emit(`${name}: verdict`, { type: "verdict", round: counts.rounds, judgment, enough });
   return { ...judgment, enough };
 }

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { upTo, type Answerer } from "../../models/types.ts";
 import { clip } from "../../support/text.ts";
-import { plainText } from "../write/sanitize.ts";
+import { plainText, tidy } from "../write/sanitize.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { withFallback } from "../runtime/paid-step.ts";
 import { planInCode } from "../quotes/plan.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
+import { withFallback } from "../runtime/failures.ts";
+import type { Topic } from "../runtime/topic.ts";
 
 const Plan = z.object({
   language: upTo(12),
@@ -43,10 +44,10 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** The model's plan, with the plan made in code standing in for whatever it lacks. */
-export async function plan(run: RunContext, name: string, conversation: string | null): Promise<Plan> {
-  const fallback: Plan = { ...planInCode(run.question), standalone: null, ambiguity: null };
+export async function plan(run: RunContext, name: string, topic: Topic, conversation: string | null): Promise<Plan> {
+  const fallback: Plan = { ...planInCode(topic.question), standalone: null, ambiguity: null };
   if (!run.settings.models) return fallback;
-  const prompt = joined(tagged("conversation", conversation), briefing(run));
+  const prompt = joined(tagged("conversation", conversation), briefing(run, topic));
   const given = await withFallback(
     run,
     askAgent(run, name, "gathering", planner, () => prompt),
@@ -69,11 +70,6 @@ export async function plan(run: RunContext, name: string, conversation: string |
         ? { question: clip(plainText(given.ambiguity.question), 200), meanings }
         : null,
   };
-}
-
-/** Short lines of plain text, fit to show and to search for, without repeats. */
-export function tidy(lines: readonly string[], maxChars: number): string[] {
-  return [...new Set(lines.map((line) => clip(plainText(line), maxChars)).filter(Boolean))];
 }
 
 function isLanguage(tag: string): boolean {

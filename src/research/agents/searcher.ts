@@ -5,10 +5,13 @@ import type { Tool } from "../../models/types.ts";
 import { clip } from "../../support/text.ts";
 import { runToolAgent } from "../runtime/call-agent.ts";
 import { scratchLedger, type RunContext } from "../runtime/context.ts";
-import { withFallback } from "../runtime/paid-step.ts";
 import { read, type Candidate } from "../gather/read.ts";
 import { admits, search } from "../gather/search.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
+import { withFallback } from "../runtime/failures.ts";
+import type { Topic } from "../runtime/topic.ts";
+import { timingOf } from "../gather/evidence.ts";
+import { selectPassages } from "../../evidence/select.ts";
 
 export interface SearchTask {
   /** Unique in the run. */
@@ -19,7 +22,7 @@ export interface SearchTask {
   readSoFar?: readonly Document[];
 }
 
-export interface Gathered {
+export interface SearcherReport {
   documents: Document[];
   /** What the searcher says it found. Like a lead, this steers the ranking and is never cited. */
   notes: string[];
@@ -41,9 +44,10 @@ ${DATA_NOT_ORDERS}`;
 /** Sends a searcher agent after one objective. It opens pages by number, so it has no way to compose an address. */
 export async function sendSearcher(
   run: RunContext,
+  topic: Topic,
   { name, round, objective, readSoFar = [] }: SearchTask,
-): Promise<Gathered> {
-  const gathered: Gathered = { documents: [], notes: [] };
+): Promise<SearcherReport> {
+  const gathered: SearcherReport = { documents: [], notes: [] };
   const offered: Candidate[] = [];
   const offer = (candidate: Candidate, label: string): string =>
     `${offered.push(candidate)}. ${clip(label, 260)} (${shortName(candidate.url)})`;
@@ -66,7 +70,7 @@ export async function sendSearcher(
   });
 
   async function find(query: string, step: string): Promise<string> {
-    const hits = await search(run, { name: step, round, queries: [query] });
+    const { hits } = await search(run, topic, { name: step, round, queries: [query] });
     return (
       tagged(
         "results",
@@ -85,7 +89,7 @@ export async function sendSearcher(
     const [document] = known ? [known] : await read(run, { name: step, round, candidates: [candidate], want: 1 });
     if (!document) return "That page could not be read, or has been read already.";
     gathered.documents.push(document);
-    const excerpt = excerptOf(run, [document], [objective, ...gathered.notes]);
+    const excerpt = await excerptOf(run, topic, step, [document], [objective, ...gathered.notes]);
     const links = promisingLinks(run, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
     return joined(
       tagged("page", `${document.title} (${document.published ?? "undated"})\n${excerpt}`),
@@ -111,25 +115,35 @@ export async function sendSearcher(
     maxTurns: MAX_TURNS,
     tools,
   } as const;
-  const known = tagged("read-so-far", excerptOf(run, readSoFar, [objective]));
-  const prompt = joined(known, briefing(run), tagged("objective", objective));
+  const known = tagged(
+    "read-so-far",
+    readSoFar.length > 0 ? await excerptOf(run, topic, name, readSoFar, [objective]) : null,
+  );
+  const prompt = joined(known, briefing(run, topic), tagged("objective", objective));
   await withFallback(run, runToolAgent(run, name, agent, prompt), () => null);
 
   if (calls > 0) return gathered;
   // Some models never call a tool. The objective is then searched as it would be at a lesser depth.
-  const candidates = await search(run, { name: `${name}, in code`, round, queries: [objective] });
+  const { hits: candidates } = await search(run, topic, { name: `${name}, in code`, round, queries: [objective] });
   return { documents: await read(run, { name: `${name}, in code`, round, candidates, want: 2 }), notes: [] };
 }
 
-function excerptOf(run: RunContext, documents: readonly Document[], queries: string[]): string {
-  return scratchLedger(run, documents)
-    .rank(queries, { ...run, maxChars: EXCERPT_CHARS })
-    .map(({ text }) => text)
-    .join("\n");
+function excerptOf(
+  run: RunContext,
+  topic: Topic,
+  name: string,
+  documents: readonly Document[],
+  queries: string[],
+): Promise<string> {
+  return run.steps.step(`${name}: excerpt`, async () => {
+    const need = { ...timingOf(run, topic), queries, maxChars: EXCERPT_CHARS };
+    const passages = await selectPassages(scratchLedger(run, documents), run.ranker, need);
+    return passages.map(({ text }) => text).join("\n");
+  });
 }
 
-function promisingLinks(run: RunContext, document: Document, topic: string): Document["links"] {
-  const wanted = new Set(indexTerms(topic));
+function promisingLinks(run: RunContext, document: Document, subject: string): Document["links"] {
+  const wanted = new Set(indexTerms(subject));
   return document.links
     .filter(({ url }) => run.request.web && admits(run, { url, published: null }))
     .map((link) => ({ link, overlap: indexTerms(link.label).filter((term) => wanted.has(term)).length }))

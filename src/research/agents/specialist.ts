@@ -3,11 +3,13 @@ import { keywords } from "../../evidence/index-terms.ts";
 import { upTo, type Answerer } from "../../models/types.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { withFallback } from "../runtime/paid-step.ts";
-import { plan, tidy } from "./planner.ts";
+import { plan } from "./planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
+import { withFallback } from "../runtime/failures.ts";
+import { tidy } from "../write/sanitize.ts";
+import type { Topic } from "../runtime/topic.ts";
 
-/** One line of inquiry in a market briefing or a prospect list. */
+/** One line of research in a market briefing or a prospect list. */
 export interface Specialist {
   /** The purpose of its round in the log. */
   title: string;
@@ -22,15 +24,16 @@ export interface Specialist {
 const Searches = z.object({ queries: z.array(upTo(100)).max(3) });
 
 /** Settles the language and the question. The specialists take the place of the planner's sub-questions. */
-export async function frame(run: RunContext): Promise<void> {
-  const { language, standalone } = await plan(run, "plan", run.request.context);
+export async function frame(run: RunContext, topic: Topic): Promise<Topic> {
+  const { language, standalone } = await plan(run, "plan", topic, run.request.context);
   // Prices, rules and office holders all go stale.
-  Object.assign(run, { language, timeSensitive: true, question: standalone ?? run.question });
+  return { ...topic, language, timeSensitive: true, question: standalone ?? topic.question };
 }
 
 /** The specialist's next searches, without those that it has made already. */
 export async function searchesOf(
   run: RunContext,
+  topic: Topic,
   name: string,
   { title, objective, guidance, searchWords, limits }: Specialist,
   made: readonly string[] = [],
@@ -47,14 +50,14 @@ Sources: ${guidance}
 
 ${DATA_NOT_ORDERS}`,
   };
-  const prompt = joined(briefing(run), tagged("already-made", made.join("\n")));
+  const prompt = joined(briefing(run, topic), tagged("already-made", made.join("\n")));
   const reply = await withFallback(
     run,
     askAgent(run, `${name}: searches`, "gathering", agent, () => prompt),
     () => null,
   );
   const given = tidy(reply?.queries ?? [], 200);
-  return (given.length > 0 ? given : [`${keywords(run.question, 100)} ${searchWords}`])
+  return (given.length > 0 ? given : [`${keywords(topic.question, 100)} ${searchWords}`])
     .filter((query) => !made.includes(query))
     .slice(0, limits.searches);
 }

@@ -2,9 +2,10 @@ import type { Answerer } from "../../models/types.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import type { RunContext } from "../runtime/context.ts";
 import { ENGLISH_LABELS, Labels, type LabelKey } from "../schema/labels.ts";
-import { withFallback } from "../runtime/paid-step.ts";
-import { tidy } from "./planner.ts";
 import { joined, languageName, tagged } from "./prompt.ts";
+import { withFallback } from "../runtime/failures.ts";
+import { tidy } from "../write/sanitize.ts";
+import type { Topic } from "../runtime/topic.ts";
 
 const translator: Answerer<Labels> = {
   name: "Translator",
@@ -16,9 +17,9 @@ const translator: Answerer<Labels> = {
 };
 
 /** The brief's fixed wording in the asker's language. It is English where that cannot be had. */
-export async function labelsFor(run: RunContext): Promise<Labels> {
-  const { language, settings, today } = run;
-  if (!settings.models || !language || language.split("-")[0] === "en") return ENGLISH_LABELS;
+export async function labelsFor(run: RunContext, { language }: Topic): Promise<Labels> {
+  const { settings, today } = run;
+  if (!settings.models || language.split("-")[0] === "en") return ENGLISH_LABELS;
   const prompt = joined(
     `Today is ${today}. Translate into ${languageName(language)}.`,
     tagged("labels", JSON.stringify(ENGLISH_LABELS)),

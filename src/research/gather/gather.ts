@@ -1,31 +1,38 @@
-import { isWebAddress, type Document } from "../../evidence/document.ts";
+import { type Document, fileAddress } from "../../evidence/document.ts";
 import { linksIn } from "../../evidence/links.ts";
 import { all } from "../../support/async.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { read, readUploads } from "./read.ts";
+import { read, readUploads, isPrivate } from "./read.ts";
 import { passes, search, type Search } from "./search.ts";
+import type { Topic } from "../runtime/topic.ts";
 
 const MOST_LINKS = 10;
 
-/** Searches, and reads the best `want` pages that are new to the run. */
-export async function gather(run: RunContext, task: Search & { want: number }): Promise<Document[]> {
-  const hits = await search(run, task);
-  if (hits.length === 0) return [];
-  // Documents of our own cost nothing to read, so they do not take the place of pages.
-  const want = task.want + hits.slice(0, 2 * task.want).filter(({ url }) => !isWebAddress(url)).length;
-  return read(run, { name: `${task.name}: read`, round: task.round, candidates: hits, want });
+export interface Gathered {
+  documents: Document[];
+  leads: string[];
 }
 
-/** The asker's files and links. A watch also returns to the pages that its last brief cited. */
-export async function gatherFromAsker(run: RunContext, round: number): Promise<Document[]> {
-  const { request, parent } = run;
-  const last = request.kind === "watch" ? parent?.brief : null;
-  const cited =
-    last?.sources.filter(({ id, url }) => isWebAddress(url) && last.passages.some(({ sourceId }) => sourceId === id)) ??
-    [];
-  const urls = request.web
-    ? [...new Set([...linksIn(request.question), ...cited.map(({ url }) => url)])].slice(0, MOST_LINKS)
-    : [];
+/** Searches, and reads the best `want` pages that are new to the run. */
+export async function gather(run: RunContext, topic: Topic, task: Search & { want: number }): Promise<Gathered> {
+  const { hits, leads } = await search(run, topic, task);
+  if (hits.length === 0) return { documents: [], leads };
+  // The team's own documents cost nothing to read, so they do not take the place of pages.
+  const want = task.want + hits.slice(0, 2 * task.want).filter(isPrivate).length;
+  return {
+    documents: await read(run, { name: `${task.name}: read`, round: task.round, candidates: hits, want }),
+    leads,
+  };
+}
+
+/** The asker's files, the links in the question, and any further pages to `revisit`. */
+export async function gatherFromAsker(
+  run: RunContext,
+  round: number,
+  revisit: readonly string[] = [],
+): Promise<Document[]> {
+  const { request } = run;
+  const urls = request.web ? [...new Set([...linksIn(request.question), ...revisit])].slice(0, MOST_LINKS) : [];
   const candidates = urls.filter((url) => passes(run.settings, url)).map((url) => ({ url }));
   if (candidates.length < urls.length)
     run.notices.add("A link was not read, because this installation's lists of sites do not allow it.");
@@ -37,4 +44,10 @@ export async function gatherFromAsker(run: RunContext, round: number): Promise<D
 /** Adds what parallel branches read to the ledger, in the order of the branches and so the same on every replay. */
 export function keep({ ledger }: RunContext, branches: readonly (readonly Document[])[]): void {
   for (const document of branches.flat()) ledger.add(document);
+}
+
+/** Starts the ledger with what the parent read. A file that is attached again replaces the earlier one of its name. */
+export function inheritLedger(run: RunContext): void {
+  const attached = new Set(run.uploads.map(({ name }) => fileAddress(name)));
+  keep(run, [run.parent?.documents.filter(({ url }) => !attached.has(url)) ?? []]);
 }

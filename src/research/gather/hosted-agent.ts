@@ -4,9 +4,10 @@ import { FootnoteError } from "../../support/errors.ts";
 import { clip, counted } from "../../support/text.ts";
 import { keep } from "./gather.ts";
 import { beginRound, type RunContext } from "../runtime/context.ts";
-import { withDeadline, captureFailure } from "../runtime/paid-step.ts";
 import { read } from "./read.ts";
 import { admits, LEAD_CHARS } from "./search.ts";
+import { withDeadline, captureFailure } from "../runtime/failures.ts";
+import type { Topic } from "../runtime/topic.ts";
 
 const FIRST_POLL_MS = 500;
 const LONGEST_POLL_MS = 10_000;
@@ -26,17 +27,22 @@ interface Job {
 
 /**
  * Has the hosted research agent, if there is one, work alongside `work`, and then reads the pages that it cites. Its
- * report is only a lead. A job is costly, so a run creates at most one, whatever is lost on the way.
+ * report comes back as `leads`, and is never cited. A job is costly, so a run creates at most one, whatever is lost on the way.
  */
-export async function withHostedAgent(run: RunContext, work: () => Promise<void>): Promise<void> {
+export async function withHostedAgent<T>(
+  run: RunContext,
+  topic: Topic,
+  work: () => Promise<T>,
+): Promise<{ result: T; leads: string[] }> {
   const { hostedAgent: agent, steps, budget } = run;
-  const job = agent && run.request.web ? await start(run, agent) : null;
-  if (!agent || !job) return work();
+  const job = agent && run.request.web ? await start(run, agent, topic.question) : null;
+  if (!agent || !job) return { result: await work(), leads: [] };
 
   const release = budget.hold({ usd: job.capUsd, tokens: 0 }, { lasting: true });
+  let result: T;
   let outcome: Awaited<ReturnType<typeof collect>>;
   try {
-    await work();
+    result = await work();
     outcome = await collect(run, agent, job);
   } catch (error) {
     // A run that is only moving to another process will come back for its job.
@@ -46,16 +52,14 @@ export async function withHostedAgent(run: RunContext, work: () => Promise<void>
   const { round, costUsd, report } = outcome;
   // A job whose cost is unknown goes on counting at its cap.
   if (costUsd !== null) release();
-  if (!report) return;
-  run.leads.push(clip(report.lead, LEAD_CHARS));
-  const candidates = report.urls
-    .map((url) => ({ url }))
-    .filter(({ url }) => !url.startsWith("file:") && admits(run, { url, published: null }));
+  if (!report) return { result, leads: [] };
+  const candidates = report.urls.map((url) => ({ url })).filter(({ url }) => admits(run, { url, published: null }));
   keep(run, [await read(run, { name: "hosted agent: read", round, candidates, want: PAGES_FROM_AGENT })]);
+  return { result, leads: [clip(report.lead, LEAD_CHARS)] };
 }
 
-async function start(run: RunContext, agent: HostedAgent): Promise<Job | null> {
-  const { steps, budget, settings, runId, question } = run;
+async function start(run: RunContext, agent: HostedAgent, question: string): Promise<Job | null> {
+  const { steps, budget, settings, runId } = run;
   const intent = await steps.step("hosted agent: intent", async () => ({
     // Half of what is left at most, so that Footnote can still do its own searching.
     capUsd: Math.floor(100 * Math.min(settings.hostedAgentMaxUsd, budget.left("gathering").usd / 2)) / 100,
@@ -101,7 +105,7 @@ async function abandon(run: RunContext, agent: HostedAgent, jobId: string | null
   const outcome = cancelled
     ? "was cancelled"
     : `may still be running and billed: look for run ${run.runId} in that account`;
-  const round = run.rounds || (await beginRound(run, "Hosted agent"));
+  const round = run.counts.rounds || (await beginRound(run, "Hosted agent"));
   const call = { startedAt, ms: Date.now() - startedAt, costUsd: null, error: null };
   const text = `The hosted agent's job (${agent.name}) ${outcome}`;
   await run.steps.emit("hosted agent", { type: "tool", round, name: agent.name, text, ...call });

@@ -1,15 +1,18 @@
 import { canonical } from "../../evidence/address.ts";
-import { fileAddress, isWebAddress, shortName, type Document } from "../../evidence/document.ts";
-import type { Hit, Reading } from "../../sources/types.ts";
+import { fileAddress, shortName, type Document, visibilityOf } from "../../evidence/document.ts";
+import type { Reading, ReadOptions } from "../../sources/types.ts";
 import { all } from "../../support/async.ts";
 import { clip } from "../../support/text.ts";
 import type { EventOf } from "../schema/events.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { withDeadline, withFallback, paidStep, captureFailure } from "../runtime/paid-step.ts";
-import { admits, passes } from "./search.ts";
+import { paidStep } from "../runtime/paid-step.ts";
+import { admits, passes, type SourcedHit } from "./search.ts";
+import { withDeadline, withFallback, captureFailure } from "../runtime/failures.ts";
+import { kindOf } from "../kinds/index.ts";
+import { FootnoteError } from "../../support/errors.ts";
 
 /** A search's hit, or a bare address from the asker, a page or a hosted agent. */
-export type Candidate = Hit | { url: string };
+export type Candidate = SourcedHit | { url: string };
 
 export interface Read {
   /** Unique in the run. */
@@ -43,7 +46,6 @@ const PATIENCE_MS = 3000;
 /** An event's key is indexed, and PostgreSQL refuses a long one. */
 const MAX_KEY_CHARS = 600;
 const SCRAPES_PER_BATCH = 2;
-const MOST_PER_SCRAPE_USD = 0.002;
 
 /** Reads the best candidates that are new to the run. The caller adds the documents to the ledger. */
 export async function read(run: RunContext, task: Read): Promise<Document[]> {
@@ -53,8 +55,9 @@ export async function read(run: RunContext, task: Read): Promise<Document[]> {
   );
   for (const url of batch.tried) run.tried.add(canonical(url));
   if (batch.shortfall) run.shortfalls.add(batch.shortfall);
-  // The asker can mend a document of their own, and has no use for the gaps in every report on the web.
-  for (const document of batch.documents) if (task.named || !isWebAddress(document.url)) noteUnread(run, document);
+  // Unread parts are reported only for the asker's own documents and links, which they can do something about.
+  for (const document of batch.documents)
+    if (task.named || visibilityOf(document) === "private") noteUnread(run, document);
   const toScrape = batch.blocked.slice(0, Math.max(0, Math.min(SCRAPES_PER_BATCH, task.want - batch.documents.length)));
   const scraped = await all(
     toScrape.map((url, index) => scrape(run, `${task.name}: scrape ${index + 1}`, task.round, url)),
@@ -71,10 +74,10 @@ export async function readUploads(run: RunContext, round: number): Promise<Docum
       captureFailure(() => reader.file(file, steps.signal)),
     );
     const reading = value && { document: value, costUsd: 0, cached: false };
-    await steps.emit(
-      name,
-      readEvent(round, fileAddress(file.name), reading, { startedAt, ms, error: failure?.message ?? null }),
-    );
+    await steps.emit(name, {
+      ...readEvent(round, fileAddress(file.name), reading, { startedAt, ms, error: failure?.message ?? null }),
+      private: true,
+    });
     if (failure) run.notices.add(`${file.name} was not used: ${failure.message}`);
     if (value) noteUnread(run, value);
     return value ?? [];
@@ -103,13 +106,11 @@ async function readBatch(
 
   async function readOne(candidate: Candidate): Promise<void> {
     const { url } = candidate;
-    const document = isHit(candidate) ? candidate.document : null;
-    const fresh = run.request.kind === "watch";
+
+    const fresh = kindOf(run.request).recurring === true;
     const startedAt = Date.now();
-    const { value, failure } = await captureFailure(async () =>
-      document
-        ? { document, costUsd: 0, cached: false }
-        : run.reader.page(url, { signal: limit, download: pace.signal, fresh }),
+    const { value, failure } = await captureFailure(() =>
+      open(run, candidate, { signal: limit, download: pace.signal, fresh }),
     ).catch((error: unknown) => {
       if (!pace.signal.aborted) throw error;
       return { value: null, failure: null };
@@ -117,22 +118,27 @@ async function readBatch(
     steps.signal.throwIfAborted();
     let error = value ? null : pace.signal.aborted ? "too slow, left out" : (failure?.message ?? null);
     // The address after redirects, and the page's own date, are only known now.
-    if (value && !(named ? passes(run.settings, value.document.url) : admits(run, value.document)))
+    if (
+      value &&
+      !isPrivate(candidate) &&
+      !(named ? passes(run.settings, value.document.url) : admits(run, value.document))
+    )
       error = "outside the sites or dates asked for, left out";
     else if (value) arrived.set(candidate, value.document);
-    else if (isHit(candidate) && !pace.signal.aborted && failure?.code !== "refused") batch.blocked.push(url);
+    else if (isHit(candidate) && !isPrivate(candidate) && !pace.signal.aborted && failure?.code !== "refused")
+      batch.blocked.push(url);
 
     if (candidate === order[0]) bestPending = false;
     if (!named && arrived.size > 0) pace.endIn(arrived.size >= want && !bestPending ? GRACE_MS : PATIENCE_MS);
-    await steps.emit(
-      `${name}: ${clip(url, MAX_KEY_CHARS)}`,
-      readEvent(round, url, value, { startedAt, ms: Date.now() - startedAt, error }),
-    );
+    await steps.emit(`${name}: ${clip(url, MAX_KEY_CHARS)}`, {
+      ...readEvent(round, url, value, { startedAt, ms: Date.now() - startedAt, error }),
+      ...(isPrivate(candidate) && { private: true }),
+    });
   }
 
   async function slot(spare: boolean): Promise<void> {
     for (let next = waiting.shift(); next && !pace.signal.aborted; next = waiting.shift()) {
-      if (!budget.takePage()) {
+      if (!isPrivate(next) && !budget.takePage(next.url)) {
         if (!spare) batch.shortfall = budget.reached("pages");
         return;
       }
@@ -147,8 +153,22 @@ async function readBatch(
   return { ...batch, documents: order.flatMap((candidate) => arrived.get(candidate) ?? []) };
 }
 
-function isHit(candidate: Candidate): candidate is Hit {
-  return "snippet" in candidate;
+/** Gets a candidate's text: as its search brought it, from its own source, or from the web. */
+async function open({ reader }: RunContext, candidate: Candidate, options: ReadOptions): Promise<Reading> {
+  if (!isHit(candidate)) return reader.page(candidate.url, options);
+  const { url, document, provider } = candidate;
+  const reading = document ? { document, costUsd: 0, cached: false } : await provider.read?.(url, options);
+  if (!isPrivate(candidate)) return reading ?? reader.page(url, options);
+  if (!reading) throw new FootnoteError("unusable", `${provider.name} gave no text for it`);
+  return { ...reading, document: { ...reading.document, visibility: "private" } };
+}
+
+export function isPrivate(candidate: Candidate): boolean {
+  return isHit(candidate) && candidate.provider.visibility === "private";
+}
+
+function isHit(candidate: Candidate): candidate is SourcedHit {
+  return "provider" in candidate;
 }
 
 /** A signal that aborts with `limit`, or at the earliest of the times given to `endIn`. */
@@ -171,8 +191,8 @@ async function scrape(run: RunContext, name: string, round: number, url: string)
     name,
     service: `${provider.name} scrape`,
     phase: "gathering",
-    charge: { usd: MOST_PER_SCRAPE_USD, tokens: 0 },
-    send: (signal) => send(url, { signal, fresh: run.request.kind === "watch" }),
+    charge: { usd: await provider.maxCostUsd({ method: "scrape" }), tokens: 0 },
+    send: (signal) => send(url, { signal, fresh: kindOf(run.request).recurring === true }),
     event: (reading, call) => readEvent(round, url, reading, call),
   });
   const reading = await withFallback(run, scraping, () => null);

@@ -2,12 +2,16 @@ import { canonical, onSite } from "../../evidence/address.ts";
 import { isWebAddress } from "../../evidence/document.ts";
 import { rankHits } from "../../evidence/source-quality.ts";
 import { keywords } from "../../evidence/index-terms.ts";
-import type { Hit, SearchOptions, SearchProvider, SearchResult } from "../../sources/types.ts";
+import type { Hit, SearchOptions, SearchProvider } from "../../sources/types.ts";
 import { all } from "../../support/async.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
 import type { RunContext, RunSettings } from "../runtime/context.ts";
-import { withFallback, paidStep } from "../runtime/paid-step.ts";
+import { paidStep } from "../runtime/paid-step.ts";
+import { withFallback } from "../runtime/failures.ts";
+import type { Topic } from "../runtime/topic.ts";
+import { kindOf } from "../kinds/index.ts";
+import { timingOf } from "./evidence.ts";
 
 export interface Search {
   /** Unique in the run. */
@@ -20,46 +24,52 @@ export interface Search {
   withText?: boolean;
 }
 
-type Found = Pick<SearchResult, "hits" | "lead">;
+/** A hit, with the source that it came from. */
+export interface SourcedHit extends Hit {
+  provider: SearchProvider;
+}
+
+interface Found {
+  hits: SourcedHit[];
+  leads: string[];
+}
 
 const HITS_PER_SEARCH = 8;
 export const LEAD_CHARS = 1200;
-/** What the budget sets aside for a search of a paid provider: hosted web search, the dearest, with its tokens. */
-const MOST_PER_SEARCH_USD = { openai: 0.04, olostep: 0.01, tavily: 0.008, searxng: 0, wikipedia: 0, documents: 0 };
 
 /** Every query at every provider, at once. The hits come best first, with each list's best ahead of any list's second. */
 export async function search(
   run: RunContext,
+  topic: Topic,
   { name, round, queries, answer = false, withText = false }: Search,
-): Promise<Hit[]> {
+): Promise<Found> {
   const short = [...new Set(queries.map((query) => keywords(query)).filter(Boolean))];
   // An answer cannot be kept to certain sites.
   const mayAsk = answer && run.request.sites.length + run.settings.sites.length === 0;
   const searchAt = async (provider: SearchProvider): Promise<Found[]> => {
     const once = (query: string, step: string | number, asking: boolean): Promise<Found> =>
-      searchOnce(run, provider, { name: `${name}: ${provider.name} ${step}`, round, query, asking, withText });
-    const asked = mayAsk && provider.answer ? [await once(run.question, "answer", true)] : [];
+      searchOnce(run, topic, provider, { name: `${name}: ${provider.name} ${step}`, round, query, asking, withText });
+    const asked = mayAsk && provider.answer ? [await once(topic.question, "answer", true)] : [];
     if (asked[0]?.hits.length) return asked;
     return [...asked, ...(await all(short.map((query, index) => once(query, index + 1, false))))];
   };
   const results = (await all(run.providers.map(searchAt))).flat();
-  run.leads.push(...results.flatMap(({ lead }) => (lead ? [clip(lead, LEAD_CHARS)] : [])));
 
-  const merged = new Map<string, Hit>();
+  const merged = new Map<string, SourcedHit>();
   for (let place = 0; place < HITS_PER_SEARCH; place += 1) {
     for (const hit of results.flatMap(({ hits }) => hits[place] ?? [])) {
       if (!merged.has(canonical(hit.url))) merged.set(canonical(hit.url), hit);
     }
   }
-  return [...merged.values()];
+  return { hits: [...merged.values()], leads: results.flatMap(({ leads }) => leads) };
 }
 
-/** Whether the run's and the installation's lists, and `--since`, let a source in. The asker's own files always pass. */
+/** Whether the run's and the installation's lists, and `--since`, let a web page in. */
 export function admits(
   { request, settings }: RunContext,
   { url, published }: { url: string; published: string | null },
 ): boolean {
-  if (!isWebAddress(url)) return url.startsWith("file:");
+  if (!isWebAddress(url)) return false;
   return passes(request, url) && passes(settings, url) && !(request.since && published && published < request.since);
 }
 
@@ -70,6 +80,7 @@ export function passes({ sites, exclude }: Pick<RunSettings, "sites" | "exclude"
 
 async function searchOnce(
   run: RunContext,
+  topic: Topic,
   provider: SearchProvider,
   {
     name,
@@ -79,21 +90,22 @@ async function searchOnce(
     withText,
   }: { name: string; round: number; query: string; asking: boolean; withText: boolean },
 ): Promise<Found> {
-  const { request, settings, today, timeSensitive } = run;
+  const { request, settings } = run;
+  const isPrivate = provider.visibility === "private";
   const options: Omit<SearchOptions, "signal"> = {
     limit: HITS_PER_SEARCH,
     sites: request.sites.length > 0 ? request.sites : settings.sites,
     exclude: [...request.exclude, ...settings.exclude],
     since: request.since,
-    language: run.language,
+    language: topic.language,
     withText,
-    fresh: request.kind === "watch",
+    fresh: kindOf(request).recurring === true,
   };
   const searching = paidStep(run, {
     name,
     service: asking ? `${provider.name} answers` : provider.name,
     phase: "gathering",
-    charge: { usd: MOST_PER_SEARCH_USD[provider.name], tokens: 0 },
+    charge: { usd: await provider.maxCostUsd({ method: asking ? "answer" : "search", ...options }), tokens: 0 },
     send: (signal) =>
       asking && provider.answer
         ? provider.answer(query, { ...options, signal })
@@ -102,6 +114,7 @@ async function searchOnce(
       type: "search",
       round,
       provider: provider.name,
+      ...(isPrivate && { private: true }),
       query,
       hits: result?.hits.map(({ url, title }) => ({ url, title })) ?? [],
       cached: result?.cached ?? false,
@@ -111,12 +124,19 @@ async function searchOnce(
   });
   const outliving = searching.catch((error: unknown) => Promise.reject(asOutage(run, provider, error)));
   const { hits, lead } = await withFallback(run, outliving, () => ({ hits: [], lead: null }));
-  // Only the documents provider may speak of files: on the web, such an address is somebody else's invention.
-  const usable = hits.filter((hit) => (provider.name === "documents" || isWebAddress(hit.url)) && admits(run, hit));
-  return { hits: rankHits(usable, query, { preferSites: settings.preferSites, today, timeSensitive }), lead };
+  // The lists of sites and `--since` are for the web. A private source keeps its own order too.
+  const ranking = { preferSites: settings.preferSites, ...timingOf(run, topic) };
+  const usable = isPrivate
+    ? hits
+    : rankHits(
+        hits.filter((hit) => admits(run, hit)),
+        query,
+        ranking,
+      );
+  return { hits: usable.map((hit) => ({ ...hit, provider })), leads: lead ? [clip(lead, LEAD_CHARS)] : [] };
 }
 
-/** A key that has worked in this run has run out of credit or been revoked. That must not cost what it has paid for. */
+/** Turns a rejected key into an outage if the key worked earlier in this run, so that the run keeps what it paid for. */
 function asOutage({ steps, down }: RunContext, { name }: SearchProvider, error: unknown): unknown {
   if (!(error instanceof FootnoteError) || error.code !== "key_rejected") return error;
   const worked = steps.events.some(

@@ -12,7 +12,7 @@ export function describe(event: RunEvent): string | null {
     case "search": {
       const query = `"${clip(event.query, 120)}"`;
       if (event.error) return `Search for ${query} failed: ${event.error}`;
-      return `Searched ${event.provider === "documents" ? "documents for " : ""}${query}: ${counted(event.hits.length, "result")}`;
+      return `Searched ${event.private ? `${event.provider} for ` : ""}${query}: ${counted(event.hits.length, "result")}`;
     }
     case "read":
       if (event.error) return `${shortName(event.url)}: ${event.error}`;

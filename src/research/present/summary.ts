@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { shortName } from "../../evidence/document.ts";
 import { claimIdsOf, type Brief, type Claim, type SectionKey } from "../schema/brief.ts";
+import { kindOf } from "../kinds/index.ts";
 
 const SummaryLine = z.object({
   text: z.string(),
@@ -48,8 +49,8 @@ export function summarize(brief: Summarizable): Summary {
   return {
     notices: brief.notices,
     answer: lines("summary"),
-    // A follow-up has no PDF behind it, so its message carries all of it.
-    findings: lines("findings").slice(0, brief.kind === "followup" ? undefined : FINDINGS),
+    // Without a PDF behind it, the message carries all of the findings.
+    findings: lines("findings").slice(0, kindOf(brief).output === "document" ? FINDINGS : undefined),
     caveat: lines("notes", brief.labels.caveat)[0] ?? null,
   };
 }

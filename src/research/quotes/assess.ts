@@ -6,6 +6,7 @@ import { isOpen } from "./answer-kind.ts";
 import { chainFor } from "./chain.ts";
 import { findingsFor, type Finding } from "./findings.ts";
 import { partsOf } from "./plan.ts";
+import type { Ranker } from "../../evidence/ranker.ts";
 
 /** How well the ledger answers one thing that was asked. */
 export interface Assessment {
@@ -43,15 +44,17 @@ const SMALL_LEDGER_ALLOWANCE = 1;
 const MAX_LEAD = 1;
 
 /** One assessment for each thing that the message asks. */
-export function assess(message: string, ledger: Ledger, timing: Timing): Assessment[] {
+export async function assess(message: string, ledger: Ledger, ranker: Ranker, timing: Timing): Promise<Assessment[]> {
   const passages = ledger.sources.reduce((sum, { id }) => sum + ledger.passagesOf(id).length, 0);
   const allowance =
     (isOpen(message) ? OPEN_ALLOWANCE : 0) +
     (languageOf(message) === "en" ? 0 : LANGUAGE_ALLOWANCE) +
     SMALL_LEDGER_ALLOWANCE * Math.max(0, 1 - passages / LARGE_LEDGER);
 
-  return partsOf(message).map((question) => {
-    const findings = findingsFor(question, ledger, timing);
+  const questions = partsOf(message);
+  const ranked = await ranker.rank(ledger, questions, timing);
+  return questions.map((question, index) => {
+    const findings = findingsFor(question, ledger, ranked[index] ?? []);
     const [top] = findings
       .map((finding) => ({ finding, signs: signsOf(finding, findings, ledger) }))
       .toSorted((a, b) => b.signs - a.signs);

@@ -1,9 +1,9 @@
 import type { Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { isHeading, sentenceSpans, type Span } from "../../evidence/passages.ts";
-import type { Timing } from "../../evidence/source-quality.ts";
 import { searchTerms, indexTerms, type SearchTerm } from "../../evidence/index-terms.ts";
 import { fitsQuestion } from "./answer-kind.ts";
+import type { Match } from "../../evidence/ranking.ts";
 
 /** A sentence that may answer a question. Its span is within the passage's text. */
 export interface Finding extends Span {
@@ -32,7 +32,7 @@ const CREDIT = { sentence: 1, heading: 1, passage: 0.7, neighbour: 0.4, source: 
 const SCORE = { ownWords: 0.6, phrasing: 0.3, fits: 0.2, opening: 0.1, earlySource: 0.25, sourceCoverage: 0.3 };
 
 /** The sentences of the passages that best match the question, best first. */
-export function findingsFor(question: string, ledger: Ledger, timing: Timing): Finding[] {
+export function findingsFor(question: string, ledger: Ledger, ranked: readonly Match[]): Finding[] {
   const wanted = searchTerms(question).map((each) => {
     const sources = ledger.sourcesWith(each.term);
     // A word that every source holds says little about whether one of them answers.
@@ -43,7 +43,7 @@ export function findingsFor(question: string, ledger: Ledger, timing: Timing): F
   const share = (credit: (each: (typeof wanted)[number]) => number): number =>
     wanted.reduce((sum, each) => sum + each.weight * credit(each), 0) / total;
 
-  const matches = ledger.search(question, timing).slice(0, PASSAGES_CONSIDERED);
+  const matches = ranked.slice(0, PASSAGES_CONSIDERED);
   return matches
     .flatMap(({ passage, score: passageScore }) => {
       const siblings = ledger.passagesOf(passage.sourceId);

@@ -3,6 +3,7 @@ import { ageInDays, type Timing } from "../../evidence/source-quality.ts";
 import { keywords, searchTerms } from "../../evidence/index-terms.ts";
 import type { Judgment } from "../schema/brief.ts";
 import { assess, ENOUGH, type Assessment } from "./assess.ts";
+import type { Ranker } from "../../evidence/ranker.ts";
 
 /** "One important thing missing" on the judge's scale. */
 const ONE_GAP = 0.75;
@@ -12,8 +13,13 @@ const MAX_QUERIES = 3;
 const NAME = /\p{Lu}[\p{L}-]+(?: \p{Lu}[\p{L}-]+)+|(?<=[\p{Ll},] )\p{Lu}[\p{L}-]{2,}/gu;
 
 /** The judge's work without a model: how well the passages cover the words of the question. */
-export function judgeInCode(question: string, ledger: Ledger, options: Timing): Judgment {
-  const parts = assess(question, ledger, options);
+export async function judgeInCode(
+  question: string,
+  ledger: Ledger,
+  ranker: Ranker,
+  options: Timing,
+): Promise<Judgment> {
+  const parts = await assess(question, ledger, ranker, options);
   const weak = parts.filter(({ confidence }) => confidence < ENOUGH);
   const stale = options.timeSensitive && parts.some((part) => isStale(part, ledger, options.today));
   const mean = parts.reduce((sum, { confidence }) => sum + confidence, 0) / parts.length;

@@ -6,6 +6,8 @@ import type { Timing } from "../../evidence/source-quality.ts";
 import { isOpen } from "./answer-kind.ts";
 import { ANSWERED, assess, type Assessment } from "./assess.ts";
 import { bodyOf } from "./findings.ts";
+import type { Ranker } from "../../evidence/ranker.ts";
+import { selectPassages } from "../../evidence/select.ts";
 
 const MAX_QUOTED_CHARS = 3000;
 /** Nobody reads a longer list. */
@@ -24,11 +26,20 @@ interface Excerpt extends Span {
 }
 
 /** The sentences that best answer the question, best first. None when nothing answers it. */
-export function pickQuotes(question: string, ledger: Ledger, options: Timing): { passageId: string; text: string }[] {
-  const ownIds = ledger.sources.filter(({ standing }) => standing === "own").map(({ id }) => id);
+export async function pickQuotes(
+  question: string,
+  ledger: Ledger,
+  ranker: Ranker,
+  options: Timing,
+): Promise<{ passageId: string; text: string }[]> {
+  const only = ({ sourceId }: Passage): boolean => ledger.source(sourceId)?.standing === "own";
   const candidates = ABOUT_THE_FILES.test(question)
-    ? [ledger.rank([], { ...options, maxChars: MAX_QUOTED_CHARS, sourceIds: ownIds }).flatMap(sentencesIn)]
-    : assess(question, ledger, options)
+    ? [
+        (await selectPassages(ledger, ranker, { ...options, queries: [], maxChars: MAX_QUOTED_CHARS, only })).flatMap(
+          sentencesIn,
+        ),
+      ]
+    : (await assess(question, ledger, ranker, options))
         .filter(({ confidence }) => confidence >= ANSWERED)
         .map(excerptsOf);
 

@@ -34,13 +34,14 @@ export class Budget {
   /** Time in the queue, waiting for the asker or between processes is not the run's doing, and does not count. */
   private startedAt: number;
   private waitedUntil = 0;
-  private pagesOpened: number;
+  /** The web pages that were opened, by address. */
+  private readonly pages: Set<string>;
 
   constructor(limits: Limits, events: readonly RunEvent[], costOfWriting: Charge) {
     this.limits = limits;
     this.events = events;
     this.startedAt = Date.now() - busyMs(events);
-    this.pagesOpened = events.filter((event) => event.type === "read").length;
+    this.pages = new Set(events.flatMap((event) => (event.type === "read" && !event.private ? [event.url] : [])));
     this.reserve = {
       usd: Math.min(costOfWriting.usd, limits.usd * (1 - LEAST_FOR_GATHERING)),
       tokens: Math.min(costOfWriting.tokens, limits.tokens * (1 - LEAST_FOR_GATHERING)),
@@ -70,10 +71,10 @@ export class Budget {
     return ending.length > 0 && this.refusal(phase, charge) ? Promise.race(ending) : null;
   }
 
-  /** Counts a page that is about to be opened. False at the limit. */
-  takePage(): boolean {
-    if (this.pagesOpened >= this.limits.pages) return false;
-    this.pagesOpened += 1;
+  /** Counts a web page that is about to be opened. False at the limit. */
+  takePage(url: string): boolean {
+    if (!this.pages.has(url) && this.pages.size >= this.limits.pages) return false;
+    this.pages.add(url);
     return true;
   }
 

@@ -3,11 +3,12 @@ import { Ledger } from "../../evidence/ledger.ts";
 import type { Models, Role } from "../../models/types.ts";
 import type { HostedAgent } from "../../sources/hosted/types.ts";
 import type { NamedBytes, Reader, SearchProvider } from "../../sources/types.ts";
-import type { Brief, Judgment } from "../schema/brief.ts";
+import type { Brief } from "../schema/brief.ts";
 import type { Budget, Limits } from "./budget.ts";
 import type { Meaning } from "../schema/events.ts";
 import type { Steps } from "./steps.ts";
 import type { Request } from "../schema/request.ts";
+import type { Ranker } from "../../evidence/ranker.ts";
 
 /** The host's choices. A run stores them when it starts and keeps them, whatever the settings say later. */
 export interface RunSettings {
@@ -42,32 +43,23 @@ export interface RunInputs {
   models: Models | null;
   providers: readonly SearchProvider[];
   reader: Reader;
+  ranker: Ranker;
   hostedAgent: HostedAgent | null;
 }
 
-/** A run under way: its assignment, and what it has learnt about itself. */
-export interface RunContext extends RunInputs {
-  budget: Budget;
-  /** The question as it is researched: able to stand alone, and with the asker's clarification. */
-  question: string;
-  /** The meaning that an ambiguous question was given, when the asker did not choose one. */
-  assumption: string | null;
-  /** Sub-questions and gaps. Passages are ranked for these as well as for the question. */
-  angles: string[];
-  /** What providers and hosted agents said. It steers the search and is never cited. */
-  leads: string[];
-  language: string | null;
-  timeSensitive: boolean;
-  judgments: Judgment[];
-  rounds: number;
+/** A run under way: its inputs, and the records that all of its steps share. What it has learnt is in a `Topic`. */
+export interface RunContext extends Readonly<RunInputs> {
+  readonly budget: Budget;
+  /** How many have begun. The numbers are part of the steps' names. */
+  readonly counts: { rounds: number; judgments: number };
   /** Addresses that were tried, whether or not they could be read. */
-  tried: Set<string>;
+  readonly tried: Set<string>;
   /** Services that stayed down through their retries, with the reason. They are not waited for again. */
-  down: Map<string, string>;
+  readonly down: Map<string, string>;
   /** What the reader should know. */
-  notices: Set<string>;
+  readonly notices: Set<string>;
   /** Why the brief is less than it would have been. Any of these makes it `partial`. */
-  shortfalls: Set<string>;
+  readonly shortfalls: Set<string>;
 }
 
 /** A ledger for one branch's own reading, with ids that mean nothing outside it. */
@@ -78,7 +70,7 @@ export function scratchLedger({ settings }: Pick<RunContext, "settings">, docume
 }
 
 export async function beginRound(run: RunContext, purpose: string): Promise<number> {
-  const round = (run.rounds += 1);
+  const round = (run.counts.rounds += 1);
   await run.steps.emit(`round ${round}`, { type: "round", round, purpose });
   return round;
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Passage, Source } from "../../evidence/document.ts";
 import { Labels } from "./labels.ts";
-import { DEPTHS, KINDS } from "./request.ts";
+import { DEPTHS } from "./request.ts";
+import { KINDS } from "../kinds/index.ts";
 
 export const FORMAT_VERSION = 1;
 

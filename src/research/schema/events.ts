@@ -35,6 +35,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     type: z.literal("search"),
     round: z.number(),
     provider: z.string(),
+    /** Set for one of the team's own sources. */
+    private: z.boolean().optional(),
     query: z.string(),
     hits: z.array(z.object({ url: z.string(), title: z.string() })),
     cached: z.boolean(),
@@ -44,6 +46,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     type: z.literal("read"),
     round: z.number(),
     url: z.string(),
+    /** Set for an attachment or a document of the team's own. */
+    private: z.boolean().optional(),
     title: z.string().nullable(),
     published: z.string().nullable(),
     cached: z.boolean(),

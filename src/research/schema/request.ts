@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { FootnoteError } from "../../support/errors.ts";
+import { KINDS, MAX_COUNT } from "../kinds/index.ts";
 
 export const MAX_QUESTION_CHARS = 4000;
 export const MAX_CONTEXT_CHARS = 6000;
@@ -8,21 +9,6 @@ export const MAX_ANSWER_CHARS = 1000;
 export const MAX_FILES = 5;
 export const DEPTHS = ["quick", "standard", "deep"] as const;
 export type Depth = (typeof DEPTHS)[number];
-
-export const KINDS = [
-  "brief",
-  "market",
-  "prospects",
-  /** A short answer from the parent's ledger, researched further only when that is too thin. */
-  "followup",
-  /** A brief from the parent's ledger as it stands, with no new searches: the offer after Stop. */
-  "salvage",
-  /** A brief from fresh pages, compared with the parent's when there is one. */
-  "watch",
-  /** Writes the parent's prospects to the CRM. */
-  "export",
-] as const;
-export type Kind = (typeof KINDS)[number];
 
 /** Takes a site as people give it ("https://www.Example.com/news") and keeps its host. */
 export const Site = z.string().transform((text, context) => {
@@ -33,7 +19,7 @@ export const Site = z.string().transform((text, context) => {
 });
 
 const BAD_SINCE = "--since takes a year, a month or a day, such as 2026, 2026-03 or 2026-03-15.";
-const BAD_COUNT = "--prospects takes a whole number from 1 to 100.";
+export const BAD_COUNT = `--prospects takes a whole number from 1 to ${MAX_COUNT}.`;
 
 export const Request = z.object({
   question: z
@@ -64,7 +50,7 @@ export const Request = z.object({
   /** Set where people can read the answer who could not read the parent: its files then give only what its brief shows. */
   sharedOnly: z.boolean().default(false),
   /** How many companies a `prospects` run looks for. */
-  count: z.int(BAD_COUNT).min(1, BAD_COUNT).max(100, BAD_COUNT).nullable().default(null),
+  count: z.int(BAD_COUNT).min(1, BAD_COUNT).max(MAX_COUNT, BAD_COUNT).nullable().default(null),
   /** Whether somebody is there to answer a clarifying question or approve a plan. */
   interactive: z.boolean().default(false),
 });

@@ -5,9 +5,11 @@ import type { Draft } from "./draft.ts";
 import { usageOf, type EventOf } from "../schema/events.ts";
 import type { RunContext } from "../runtime/context.ts";
 import type { Labels } from "../schema/labels.ts";
+import type { Topic } from "../runtime/topic.ts";
 
 /** What a kind of run comes back with. */
 export interface DraftBrief extends Draft {
+  topic: Topic;
   mode: Brief["mode"];
   labels: Labels;
   prospects?: Prospect[];
@@ -19,7 +21,7 @@ const NO_MODEL = "No model wrote this brief: it quotes the passages that best ma
 
 export function assemble(run: RunContext, written: DraftBrief): Brief {
   const { runId, request, ledger, settings, steps } = run;
-  const { mode, labels, sections, claims, borrowed } = written;
+  const { topic, mode, labels, sections, claims, borrowed } = written;
   const status = statusOf(run, written);
   const modelWrote = mode === "model";
   return {
@@ -33,12 +35,12 @@ export function assemble(run: RunContext, written: DraftBrief): Brief {
     status,
     model: modelWrote ? (settings.models?.analyst ?? null) : null,
     createdAt: new Date().toISOString(),
-    language: modelWrote ? (run.language ?? "en") : "en",
+    language: modelWrote ? topic.language : "en",
     labels,
     notices: [
       ...(status === "no_evidence" ? [nothingFound(run)] : modelWrote ? [] : [NO_MODEL]),
       ...run.shortfalls,
-      ...(run.assumption ? [`${labels.assumed}: ${run.assumption}`] : []),
+      ...(topic.assumption ? [`${labels.assumed}: ${topic.assumption}`] : []),
       ...run.notices,
       ...(claims.some(({ verdict }) => verdict !== "supported") ? [labels.review] : []),
     ],
@@ -47,7 +49,7 @@ export function assemble(run: RunContext, written: DraftBrief): Brief {
     claims,
     passages: [...citedBy(ledger, claims), ...(borrowed?.passages ?? [])],
     sources: [...ledger.sources, ...(borrowed?.sources ?? [])],
-    judgments: run.judgments,
+    judgments: steps.events.flatMap((event) => (event.type === "verdict" ? [event.judgment] : [])),
     usage: usageOf(steps.events),
   };
 }

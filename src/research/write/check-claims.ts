@@ -3,11 +3,13 @@ import type { Models } from "../../models/types.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { checkClaim } from "../../verify/check.ts";
 import { checker } from "../agents/checker.ts";
-import { tidy } from "../agents/planner.ts";
-import { joined, tagged } from "../agents/prompt.ts";
+import { joined, tagged, withinRoom } from "../agents/prompt.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import { scratchLedger, type RunSettings } from "../runtime/context.ts";
 import { standaloneContext } from "../runtime/standalone.ts";
+import { tidy } from "./sanitize.ts";
+import { wordRanker } from "../../evidence/ranker.ts";
+import { selectPassages } from "../../evidence/select.ts";
 
 export const ClaimToCheck = z.object({ claim: z.string().trim().min(1), sources: z.array(z.string()) });
 
@@ -39,9 +41,10 @@ export async function checkAgainstSources(
     links: [],
   }));
   const ledger = scratchLedger({ settings }, documents);
+  const need = { queries: [claim], maxChars: settings.evidenceChars / 2, today, timeSensitive: false };
+  const best = await selectPassages(ledger, wordRanker, need);
   const prompt = (room: number): string => {
-    const maxChars = (settings.evidenceChars / 2) * room;
-    const passages = ledger.rank([claim], { maxChars, today, timeSensitive: false });
+    const passages = withinRoom(best, room);
     return joined(
       `Today is ${today}.`,
       tagged("passages", passages.map(({ id, text }) => `[${id}] ${text}`).join("\n")),

@@ -4,17 +4,22 @@ import type { Ledger } from "../../evidence/ledger.ts";
 import { checkClaim } from "../../verify/check.ts";
 import { reviser } from "../agents/analyst.ts";
 import { checker } from "../agents/checker.ts";
-import { tidy } from "../agents/planner.ts";
-import { bestPassages, briefing, evidence, joined, tagged } from "../agents/prompt.ts";
+import { briefing, evidence, joined, tagged, withinRoom } from "../agents/prompt.ts";
 import type { Claim } from "../schema/brief.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import { toClaim, type Pending } from "./draft.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { withFallback } from "../runtime/paid-step.ts";
+import { withFallback } from "../runtime/failures.ts";
+import { tidy } from "./sanitize.ts";
+import type { Topic } from "../runtime/topic.ts";
+import { selectEvidence } from "../gather/evidence.ts";
 
 export interface Checks {
   /** Unique in the run. */
   name: string;
+  topic: Topic;
+  /** The passages that the writer was shown. */
+  shown: readonly Passage[];
   /** Sentences of an earlier brief that these are compared with. What they say may be repeated. */
   earlier?: string;
 }
@@ -57,7 +62,11 @@ async function check(run: RunContext, checks: Checks, pending: readonly Pending[
   });
 }
 
-function problemsInCode(run: RunContext, { earlier = "" }: Checks, { claim, mayBeNote }: Pending): string[] {
+function problemsInCode(
+  run: RunContext,
+  { topic, shown, earlier = "" }: Checks,
+  { claim, mayBeNote }: Pending,
+): string[] {
   const { ledger, request, today } = run;
   const isNote = claim.kind === "note" && mayBeNote;
   const unknown = claim.passageIds.filter((id) => !ledger.passage(id));
@@ -71,10 +80,7 @@ function problemsInCode(run: RunContext, { earlier = "" }: Checks, { claim, mayB
     : ledger.sources.filter(({ id }) => cited.some(({ sourceId }) => sourceId === id));
   const texts = [...cited.map(({ text }) => text), ...sources.map(({ title, url }) => `${title} (${shortName(url)})`)];
   // A note may name whatever the evidence names or lacks, but it needs a citation for a figure like any other sentence.
-  if (isNote)
-    texts.push(
-      withoutFigures([...run.angles, ...bestPassages(run, run.settings.evidenceChars).map(({ text }) => text)]),
-    );
+  if (isNote) texts.push(withoutFigures([...topic.angles, ...shown.map(({ text }) => text)]));
   const dates = sources.flatMap(({ published }) => published ?? []);
   // Any other sentence could pass off this year, or today, as the date of what it reports.
   if (isNote || claim.kind === "calculation") dates.push(today);
@@ -92,7 +98,7 @@ function problemsInCode(run: RunContext, { earlier = "" }: Checks, { claim, mayB
 /** The reasons against each claim that fails; null when the checker gave no verdict that can be trusted. */
 async function askChecker(
   run: RunContext,
-  { name, earlier }: Checks,
+  { name, earlier }: Pick<Checks, "name" | "earlier">,
   claims: readonly Claim[],
 ): Promise<Map<Claim, string[]> | null> {
   if (claims.length === 0) return new Map();
@@ -124,7 +130,7 @@ async function askChecker(
 /** The new wording of each claim that the analyst took up; null for one that it withdrew. */
 async function revise(
   run: RunContext,
-  { name, earlier }: Checks,
+  { name, topic, earlier }: Checks,
   failed: readonly Pending[],
 ): Promise<Map<Pending, Pending | null>> {
   const { ledger, settings } = run;
@@ -133,17 +139,17 @@ async function revise(
     (claim, index) =>
       `${numbered(index, claim, claim.cells?.join(" | ") ?? claim.text)}\n   Problem: ${claim.problems.join(" ")}`,
   );
+  const queries = [topic.question, ...claims.map(({ text }) => text)];
+  const nearby = await selectEvidence(run, stepFor(name, listed.join()), topic, {
+    queries,
+    maxChars: settings.evidenceChars / 3,
+  });
   const prompt = (room: number): string => {
-    const nearby = bestPassages(
-      run,
-      (settings.evidenceChars / 3) * room,
-      claims.map(({ text }) => text),
-    );
-    const passages = evidence(ledger, [...citedBy(ledger, claims), ...nearby]);
+    const passages = evidence(ledger, [...citedBy(ledger, claims), ...withinRoom(nearby, room)]);
     return joined(
       passages,
       tagged("earlier-brief", earlier ?? null),
-      briefing(run),
+      briefing(run, topic),
       tagged("sentences", listed.join("\n")),
     );
   };

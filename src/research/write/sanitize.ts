@@ -3,6 +3,7 @@ import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { ADDRESS_BODY } from "../../evidence/links.ts";
 import { withoutInvisible } from "../../support/characters.ts";
+import { clip } from "../../support/text.ts";
 
 interface MarkdownNode {
   type: string;
@@ -101,4 +102,9 @@ function textOf(node: MarkdownNode, source: string): string {
     default:
       return inner;
   }
+}
+
+/** Short lines of plain text, fit to show and to search for, without repeats. */
+export function tidy(lines: readonly string[], maxChars: number): string[] {
+  return [...new Set(lines.map((line) => clip(plainText(line), maxChars)).filter(Boolean))];
 }

@@ -16,8 +16,9 @@ const Kept = z.object({
   ),
 });
 
-/** `baseUrl` keeps two servers of one kind from answering for each other. */
-export function withCache(provider: SearchProvider, baseUrl: string | undefined, deps: CacheDeps): SearchProvider {
+/** The cache is shared by all askers, so a source without a `cacheKey` is left as it is. */
+export function withCache(provider: SearchProvider, deps: CacheDeps): SearchProvider {
+  if (provider.cacheKey === null) return provider;
   const results = shelf(deps, "search", Kept);
   const scrapes = shelf(deps, "scrape", Document);
   const answer = provider.answer?.bind(provider);
@@ -27,7 +28,18 @@ export function withCache(provider: SearchProvider, baseUrl: string | undefined,
     (kind: "search" | "answer", ask: SearchProvider["search"]): SearchProvider["search"] =>
     async (query, options) => {
       const { limit, sites, exclude, since, language, withText, fresh } = options;
-      const identity = [provider.name, baseUrl, kind, query, limit, sites, exclude, since, language, withText];
+      const identity = [
+        provider.name,
+        provider.cacheKey,
+        kind,
+        query,
+        limit,
+        sites,
+        exclude,
+        since,
+        language,
+        withText,
+      ];
       const kept = fresh ? undefined : await results.get(identity);
       if (kept) return { ...kept, costUsd: 0, cached: true };
       const result = await ask(query, options);
@@ -37,7 +49,7 @@ export function withCache(provider: SearchProvider, baseUrl: string | undefined,
     };
 
   return {
-    name: provider.name,
+    ...provider,
     search: remembering("search", provider.search.bind(provider)),
     ...(answer && { answer: remembering("answer", answer) }),
     ...(scrape && {

@@ -30,7 +30,7 @@ export function createProviders(
   deps: CacheDeps & { parser: Parser },
 ): { providers: SearchProvider[]; notice: string | null } {
   const { names, notice } = choose(config);
-  const providers = names.map((name) => withCache(create(name, config, deps.parser), config[name].baseUrl, deps));
+  const providers = names.map((name) => withCache(create(name, config, deps.parser), deps));
   return { providers, notice };
 }
 

@@ -41,6 +41,12 @@ export function createOlostep(config: { apiKey: string; baseUrl: string }, parse
 
   return {
     name: "olostep",
+    visibility: "public",
+    cacheKey: config.baseUrl,
+    searchesWholeWeb: true,
+    maxCostUsd: (call) =>
+      (CREDITS[call.method] + (call.method === "search" && call.withText ? call.limit * CREDITS.scrape : 0)) *
+      USD_PER_CREDIT,
 
     async answer(question, { signal, limit }) {
       const body = { task: question, json_format: { answer: "" } };

@@ -11,6 +11,8 @@ const USD_PER_SEARCH = 0.01;
 const TIMEOUT_MS = 90_000;
 /** Room for a reasoning model to think and then write a paragraph. */
 const MAX_OUTPUT_TOKENS = 2000;
+/** The results that one search hands to the model are billed as input. OpenAI states no limit, so this is generous. */
+const MAX_INPUT_TOKENS = 28_000;
 const INSTRUCTIONS = "Search the web once for the user's text, then answer it in one paragraph that cites the pages.";
 
 const Link = z.object({ url: z.string().nullish(), title: z.string().nullish() });
@@ -62,5 +64,14 @@ export function createOpenAiSearch(config: { apiKey: string; baseUrl?: string; m
     };
   }
 
-  return { name: "openai", search, answer: search };
+  const mostTokens = { inputTokens: MAX_INPUT_TOKENS, outputTokens: MAX_OUTPUT_TOKENS };
+  return {
+    name: "openai",
+    visibility: "public",
+    cacheKey: config.baseUrl ?? "api.openai.com",
+    searchesWholeWeb: true,
+    maxCostUsd: async () => USD_PER_SEARCH + ((await priceOf(config.model, mostTokens)) ?? 0),
+    search,
+    answer: search,
+  };
 }

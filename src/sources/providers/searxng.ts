@@ -33,6 +33,11 @@ export function createSearxng(config: { baseUrl: string }): SearchProvider {
 
   return {
     name: "searxng",
+    visibility: "public",
+    cacheKey: endpoint,
+    searchesWholeWeb: true,
+    maxCostUsd: () => 0,
+
     // `since` is not passed on: `time_range` silently leaves out every engine that cannot filter by date.
     async search(query, { signal, limit, sites }) {
       const scope = sites.map((site) => `site:${site}`).join(" OR ");

@@ -34,6 +34,12 @@ export function createTavily(config: { apiKey?: string; baseUrl: string }, parse
 
   return {
     name: "tavily",
+    visibility: "public",
+    cacheKey: baseUrl,
+    searchesWholeWeb: true,
+    textIsFree: true,
+    maxCostUsd: () => (apiKey ? USD_PER_SEARCH : 0),
+
     async search(query, { signal, limit, sites, exclude, since, withText }) {
       const body = {
         query: keywords(query, MAX_QUERY_CHARS),

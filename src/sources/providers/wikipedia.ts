@@ -48,6 +48,10 @@ export function createWikipedia(config: WikipediaConfig, parser: Parser): Search
 
   return {
     name: "wikipedia",
+    visibility: "public",
+    cacheKey: config.baseUrl ?? "wikipedia.org",
+    maxCostUsd: () => 0,
+
     async search(query, { signal, limit, language, withText }) {
       const site = config.baseUrl ?? wikipediaOf(language);
       const params = {

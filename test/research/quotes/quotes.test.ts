@@ -3,6 +3,7 @@ import { judgeInCode } from "../../../src/research/quotes/judge.ts";
 import { planInCode } from "../../../src/research/quotes/plan.ts";
 import { pickQuotes } from "../../../src/research/quotes/quote.ts";
 import { filler, ledgerOf, page, TIMELESS, TIMELY } from "../../evidence/documents.ts";
+import { wordRanker } from "../../../src/evidence/ranker.ts";
 
 const ferry = page(
   "https://ferry.example/",
@@ -19,7 +20,8 @@ const yard = page("https://yard.example/", "Ossleby Yards has its headquarters i
 });
 const mill = page("https://mill.example/", filler("mill", 30), { title: "Mill" });
 const ledger = ledgerOf(ferry, yard, mill);
-const quoted = (question: string) => pickQuotes(question, ledger, TIMELESS).map(({ text }) => text);
+const quoted = async (question: string) =>
+  (await pickQuotes(question, ledger, wordRanker, TIMELESS)).map(({ text }) => text);
 
 describe("planning", () => {
   test.each([
@@ -38,38 +40,44 @@ describe("planning", () => {
 });
 
 describe("judging", () => {
-  test("is satisfied by a passage that answers", () => {
-    expect(judgeInCode("Who built the Marsh Lantern?", ledger, TIMELESS)).toMatchObject({
+  test("is satisfied by a passage that answers", async () => {
+    expect(await judgeInCode("Who built the Marsh Lantern?", ledger, wordRanker, TIMELESS)).toMatchObject({
       goodEnough: true,
       missing: [],
       queries: [],
     });
   });
 
-  test("scores an empty ledger 0 and still proposes a search", () => {
-    expect(judgeInCode("Who built the Marsh Lantern?", ledgerOf(), TIMELESS)).toMatchObject({
+  test("scores an empty ledger 0 and still proposes a search", async () => {
+    expect(await judgeInCode("Who built the Marsh Lantern?", ledgerOf(), wordRanker, TIMELESS)).toMatchObject({
       score: 0,
       queries: ["Marsh Lantern"],
     });
   });
 
-  test("names the part that is missing", () => {
-    const judgment = judgeInCode("Who built the Marsh Lantern? How deep is Skarrow harbour?", ledger, TIMELESS);
+  test("names the part that is missing", async () => {
+    const judgment = await judgeInCode(
+      "Who built the Marsh Lantern? How deep is Skarrow harbour?",
+      ledger,
+      wordRanker,
+      TIMELESS,
+    );
     expect(judgment.goodEnough).toBe(false);
     expect(judgment.missing.join()).toContain("Skarrow");
   });
 
-  test("follows a name in the best sentence to the second hop", () => {
-    const { queries } = judgeInCode(
+  test("follows a name in the best sentence to the second hop", async () => {
+    const { queries } = await judgeInCode(
       "In which town is the headquarters of the firm that built the Marsh Lantern?",
       ledgerOf(ferry, mill),
+      wordRanker,
       TIMELESS,
     );
     expect(queries).toContain("Ossleby Yards town headquarters firm");
   });
 
-  test("wants a recent source where time matters", () => {
-    expect(judgeInCode("What is the fare to Tarnwick?", ledger, TIMELY)).toMatchObject({
+  test("wants a recent source where time matters", async () => {
+    expect(await judgeInCode("What is the fare to Tarnwick?", ledger, wordRanker, TIMELY)).toMatchObject({
       goodEnough: false,
       missing: ["a recent source"],
     });
@@ -77,44 +85,46 @@ describe("judging", () => {
 });
 
 describe("quoting", () => {
-  test("gives the answer with the sentence that it leans on, and no filler", () => {
-    expect(quoted("Who built the Marsh Lantern?")).toEqual([
+  test("gives the answer with the sentence that it leans on, and no filler", async () => {
+    expect(await quoted("Who built the Marsh Lantern?")).toEqual([
       expect.stringContaining("electric ferry. It was built by Ossleby Yards"),
     ]);
   });
 
-  test("gives the row that was asked for first", () => {
-    expect(quoted("What is the fare to Brindlecombe?")[0]).toBe("Route: Brindlecombe; Fare: €11.20");
+  test("gives the row that was asked for first", async () => {
+    expect((await quoted("What is the fare to Brindlecombe?"))[0]).toBe("Route: Brindlecombe; Fare: €11.20");
   });
 
-  test("gives the opening of an attached file that it is asked to summarise", () => {
+  test("gives the opening of an attached file that it is asked to summarise", async () => {
     const files = ledgerOf(mill, page("file:plan.md", "Plan\nWe will buy a boat. It is blue."));
-    expect(pickQuotes("Summarise this document", files, TIMELESS).map(({ text }) => text)).toEqual([
+    expect((await pickQuotes("Summarise this document", files, wordRanker, TIMELESS)).map(({ text }) => text)).toEqual([
       "We will buy a boat. It is blue.",
     ]);
   });
 
-  test("answers each side of a comparison", () => {
-    expect(quoted("Compare the Marsh Lantern and Drummelhaven").join()).toMatch(/electric[^]*headquarters/);
+  test("answers each side of a comparison", async () => {
+    expect((await quoted("Compare the Marsh Lantern and Drummelhaven")).join()).toMatch(/electric[^]*headquarters/);
   });
 
-  test("answers an open question that is put in other words", () => {
-    expect(quoted("How does Quillmere handle refunds for customers?")[0]).toMatch(/48 hours[^]*for a fee/);
+  test("answers an open question that is put in other words", async () => {
+    expect((await quoted("How does Quillmere handle refunds for customers?"))[0]).toMatch(/48 hours[^]*for a fee/);
   });
 
-  test("finds the question in a rambling message", () => {
+  test("finds the question in a rambling message", async () => {
     const message = `${"Our outing is next month and several colleagues are still undecided. ".repeat(20)}Can we get a refund on a ticket?`;
-    expect(quoted(message)[0]).toContain("48 hours");
+    expect((await quoted(message))[0]).toContain("48 hours");
   });
 
-  test("joins two pages for a question of two hops", () => {
+  test("joins two pages for a question of two hops", async () => {
     expect(
-      quoted("In which town is the headquarters of the firm that built the Quillmere ferry Marsh Lantern?").join(),
+      (
+        await quoted("In which town is the headquarters of the firm that built the Quillmere ferry Marsh Lantern?")
+      ).join(),
     ).toContain("Drummelhaven");
   });
 
-  test("answers from a single sentence", () => {
-    expect(pickQuotes("Where is Ossleby Yards based?", ledgerOf(yard), TIMELESS)).toHaveLength(1);
+  test("answers from a single sentence", async () => {
+    expect(await pickQuotes("Where is Ossleby Yards based?", ledgerOf(yard), wordRanker, TIMELESS)).toHaveLength(1);
   });
 
   test.each([
@@ -123,12 +133,12 @@ describe("quoting", () => {
     "Why do volcanoes erupt near a dock?",
     "Who is the chief executive of Ossleby Yards?",
     "???",
-  ])("has nothing for: %s", (question) => {
-    expect(quoted(question)).toEqual([]);
+  ])("has nothing for: %s", async (question) => {
+    expect(await quoted(question)).toEqual([]);
   });
 
-  test("quotes verbatim, and 3,000 characters at most", () => {
-    const quotes = pickQuotes("Which notes were filed with the clerk?", ledger, TIMELESS);
+  test("quotes verbatim, and 3,000 characters at most", async () => {
+    const quotes = await pickQuotes("Which notes were filed with the clerk?", ledger, wordRanker, TIMELESS);
     const { length } = quotes.map(({ text }) => text).join("");
     expect(length).toBeGreaterThan(2000);
     expect(length).toBeLessThanOrEqual(3000);

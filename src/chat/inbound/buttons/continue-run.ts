@@ -1,29 +1,25 @@
-import type { RequestInput } from "../../../research/schema/request.ts";
 import type { Run } from "../../../runs/types.ts";
 import { submit, type Asking } from "../ask.ts";
 import { followUpForm } from "../forms.ts";
 import type { Reply } from "../../platform.ts";
 import { saying } from "../../view/wording.ts";
 import type { Press } from "./press.ts";
-
-/** A follow-up keeps to the sites and dates of the question that it follows. */
-export function followUpOf({ request: { sites, exclude, since } }: Run, question: string): RequestInput {
-  return { question, kind: "followup", sites, exclude, since };
-}
+import { continuation } from "../../../runs/continue.ts";
 
 export async function followup({ context, origin, delivery, run, form, thread }: Press): Promise<Reply> {
   if (!form) return { form: followUpForm(delivery.id) };
-  await submit(context, origin, { request: followUpOf(run, form.values.text ?? ""), parent: run, place: thread });
+  const request = continuation(run, { offer: "followup", question: form.values.text ?? "" });
+  await submit(context, origin, { request, parent: run, place: thread });
   return null;
 }
 
 export function deeper(pressed: Press): Promise<Reply> {
-  const request = { ...pressed.run.request, kind: "brief", depth: "deep" } as const;
+  const request = continuation(pressed.run, { offer: "deeper" });
   return continueOnce(pressed, "deeper", { request, place: pressed.delivery.route.root ?? pressed.thread });
 }
 
 export function salvage(pressed: Press): Promise<Reply> {
-  const request = { ...pressed.run.request, kind: "salvage", count: null } as const;
+  const request = continuation(pressed.run, { offer: "salvage" });
   const { job } = pressed.delivery;
   // A brief is sent in the name of whoever asks for it, so only its asker's press sends it on.
   const to = job.type === "thread" && job.owner.userId === pressed.origin.person.id ? job.to : null;

@@ -7,6 +7,7 @@ import { saying } from "../../view/wording.ts";
 import type { Press } from "./press.ts";
 import { button } from "../actions.ts";
 import { submitOnce } from "./continue-run.ts";
+import { continuation } from "../../../runs/continue.ts";
 
 export async function offerExport(pressed: Press): Promise<Reply> {
   checkExporter(pressed);
@@ -29,7 +30,7 @@ export async function offerExport(pressed: Press): Promise<Reply> {
 export async function confirmExport(pressed: Press): Promise<Reply> {
   checkExporter(pressed);
   const { context, run, thread } = pressed;
-  const asking = { request: { question: run.request.question, kind: "export" }, place: thread } as const;
+  const asking = { request: continuation(run, { offer: "export" }), place: thread };
   const begun = await submitOnce(pressed, "export", run.id, asking, (earlier) => failedUnsent(context, earlier));
   return saying(
     begun ? "Exporting. Each row's outcome appears below the list." : "This list has already been sent for export.",
@@ -37,10 +38,9 @@ export async function confirmExport(pressed: Press): Promise<Reply> {
 }
 
 /** A write to the CRM is counted before it goes out, so an export with no count cannot have created anything. */
-async function failedUnsent({ db }: ChatContext, { id, status, finishedAt }: Run): Promise<boolean> {
+async function failedUnsent({ runs }: ChatContext, { id, status, finishedAt }: Run): Promise<boolean> {
   if (finishedAt === null || status === "complete") return false;
-  const writes = db.selectFrom("attempts").select("call").where("run_id", "=", id).where("count", ">", 0);
-  return !(await writes.executeTakeFirst());
+  return !(await runs.mayHaveActed(id));
 }
 
 function checkExporter({ context: { config }, origin }: Press): void {

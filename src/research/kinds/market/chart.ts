@@ -5,15 +5,15 @@ import { changeDirection } from "../../../verify/figures/direction.ts";
 import type { Figure } from "../../../verify/figures/find-figures.ts";
 import { mentions, statesFigure } from "../../../verify/mentions.ts";
 import { parseText, textOf, type ParsedText } from "../../../verify/text/parsed-text.ts";
-import { tidy } from "../../agents/planner.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "../../agents/prompt.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
 import { claimIdsOf, type Block, type Claim } from "../../schema/brief.ts";
 import { allHold } from "../../write/check.ts";
 import { askAgent } from "../../runtime/call-agent.ts";
 import type { RunContext } from "../../runtime/context.ts";
-import { withFallback } from "../../runtime/paid-step.ts";
 import { LEAD } from "../../write/templates.ts";
+import { withFallback } from "../../runtime/failures.ts";
+import { tidy } from "../../write/sanitize.ts";
 
 type Chart = Extract<Block, { type: "chart" }>;
 
@@ -55,7 +55,9 @@ export async function withChart(run: RunContext, written: DraftBrief): Promise<D
   const sentences = claims.map(({ text }, index) => `${index + 1}. ${text}`).join("\n");
   const series = await withFallback(
     run,
-    askAgent(run, "chart", "writing", charter, () => joined(briefing(run), tagged("sentences", sentences))),
+    askAgent(run, "chart", "writing", charter, () =>
+      joined(briefing(run, written.topic), tagged("sentences", sentences)),
+    ),
     () => null,
   );
   const chart = series && toChart(series, claims, run.request.question);

@@ -4,12 +4,14 @@ import { upTo, type Answerer } from "../../../models/types.ts";
 import { all } from "../../../support/async.ts";
 import { clip } from "../../../support/text.ts";
 import { mentions } from "../../../verify/mentions.ts";
-import { briefing, DATA_NOT_ORDERS, evidence, joined } from "../../agents/prompt.ts";
+import { briefing, DATA_NOT_ORDERS, evidence, joined, withinRoom } from "../../agents/prompt.ts";
 import { searchesOf, type Specialist } from "../../agents/specialist.ts";
 import { askAgent } from "../../runtime/call-agent.ts";
 import { gather, gatherFromAsker, keep } from "../../gather/gather.ts";
 import { beginRound, type RunContext } from "../../runtime/context.ts";
 import { sameName } from "./website.ts";
+import type { Topic } from "../../runtime/topic.ts";
+import { selectEvidence } from "../../gather/evidence.ts";
 
 /** A company that a page names. Whether it fits is not yet known. */
 export interface Candidate {
@@ -40,36 +42,36 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Gives a function that searches afresh on each call, and brings only companies that it has not brought before. */
-export function candidateFinder(run: RunContext): () => Promise<Candidate[]> {
-  const { ledger, settings, today } = run;
+export function candidateFinder(run: RunContext, topic: Topic): () => Promise<Candidate[]> {
+  const { ledger, settings } = run;
   const made: string[] = [];
   const sourceIds: string[] = [];
   const shown = new Set<Passage>();
   const known: Candidate[] = [];
 
-  /** A long directory is taken up where the last call left it. */
-  function unseenPassages(maxChars: number): Passage[] {
-    let room = maxChars;
-    return ledger
-      .rank([run.question, ...made], { maxChars: Infinity, today, timeSensitive: false, sourceIds })
-      .filter((passage) => !shown.has(passage) && (room -= passage.text.length) >= 0);
-  }
-
   return async () => {
     const round = await beginRound(run, FINDER.title);
     const name = `round ${round}`;
-    const queries = await searchesOf(run, name, FINDER, made);
+    const queries = await searchesOf(run, topic, name, FINDER, made);
     made.push(...queries);
     const before = ledger.sources.length;
-    const searching = gather(run, { name, round, queries, withText: true, want: FINDER.limits.pages });
-    keep(run, await all([round === 1 ? gatherFromAsker(run, round) : [], searching]));
+    const searching = gather(run, topic, { name, round, queries, withText: true, want: FINDER.limits.pages });
+    const [named, { documents }] = await all([round === 1 ? gatherFromAsker(run, round) : [], searching]);
+    keep(run, [named, documents]);
     sourceIds.push(...ledger.sources.slice(before).map(({ id }) => id));
 
-    let passages = unseenPassages(settings.evidenceChars);
+    // A long directory is taken up where the last call left it.
+    const unseen = await selectEvidence(run, `${name}: candidates`, topic, {
+      queries: [topic.question, ...made],
+      maxChars: settings.evidenceChars,
+      timeSensitive: false,
+      only: (passage) => sourceIds.includes(passage.sourceId) && !shown.has(passage),
+    });
+    let passages: readonly Passage[] = unseen;
     if (passages.length === 0) return [];
     const { companies } = await askAgent(run, `${name}: candidates`, "gathering", lister, (room) => {
-      if (room < 1) passages = unseenPassages(settings.evidenceChars * room);
-      return joined(evidence(ledger, passages), briefing(run));
+      passages = withinRoom(unseen, room);
+      return joined(evidence(ledger, passages), briefing(run, topic));
     });
     // A full reply may have stopped short of some passages, which the next call is shown again.
     const isFull = companies.length === MOST_NAMED;

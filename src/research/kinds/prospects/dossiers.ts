@@ -9,6 +9,7 @@ import { read, type Candidate as Page } from "../../gather/read.ts";
 import { admits, search } from "../../gather/search.ts";
 import type { Candidate } from "./candidates.ts";
 import { domainOf, isOwnPage, sameName, websiteOf } from "./website.ts";
+import type { Topic } from "../../runtime/topic.ts";
 
 /** What was read about one company. */
 export interface Dossier {
@@ -19,17 +20,22 @@ export interface Dossier {
 }
 
 const PAGES_PER_COMPANY = 3;
-const NOT_THE_WEB: readonly SearchProvider["name"][] = ["wikipedia", "documents"];
 
 /** Looks the batches up at once: a search for each company, and one step of reading for each batch. */
-export async function compileDossiers(run: RunContext, batches: readonly Candidate[][]): Promise<Dossier[][]> {
+export async function compileDossiers(
+  run: RunContext,
+  topic: Topic,
+  batches: readonly Candidate[][],
+): Promise<Dossier[][]> {
   const round = await beginRound(run, "Gather evidence");
   const provider = providerFor(run);
   const gathered = await all(
     batches.map(async (batch, index) => {
       const name = `round ${round}, batch ${index + 1}`;
       const pages = await all(
-        batch.map((candidate, place) => pagesOn(run, candidate, { name: `${name}.${place + 1}`, round, provider })),
+        batch.map((candidate, place) =>
+          pagesOn(run, topic, candidate, { name: `${name}.${place + 1}`, round, provider }),
+        ),
       );
       const candidates = [...new Map(pages.flat().map((page) => [canonical(page.url), page])).values()];
       return { pages, documents: await read(run, { name, round, candidates, want: candidates.length }) };
@@ -47,19 +53,21 @@ export async function compileDossiers(run: RunContext, batches: readonly Candida
 /** Only one is asked: a search at each provider for each company would use up a long list's steps and money. */
 function providerFor({ providers, down }: RunContext): SearchProvider | undefined {
   const working = providers.filter(({ name }) => !down.has(name));
-  return working.find(({ name }) => !NOT_THE_WEB.includes(name)) ?? working[0];
+  return working.find(({ searchesWholeWeb }) => searchesWholeWeb) ?? working[0];
 }
 
 /** The company's own pages first, and then those whose title or snippet names it. */
 async function pagesOn(
   run: RunContext,
+  topic: Topic,
   { name: company, sourceId }: Candidate,
   { provider, ...task }: { name: string; round: number; provider: SearchProvider | undefined },
 ): Promise<Page[]> {
-  const hits = await search(
+  const { hits } = await search(
     { ...run, providers: provider ? [provider] : [] },
-    // Tavily brings the text at no charge. Others would bill every hit, of which few are wanted.
-    { ...task, queries: [`${company} company about leadership`], withText: provider?.name === "tavily" },
+    topic,
+    // Few of the hits are wanted, so their text is brought along only where that is free.
+    { ...task, queries: [`${company} company about leadership`], withText: provider?.textIsFree },
   );
   const own = hits.filter((hit) => isOwnPage(company, hit));
   const linked = (documentOf(run, sourceId)?.links ?? []).filter(

@@ -6,7 +6,7 @@ import { FootnoteError } from "../../../support/errors.ts";
 import { clip } from "../../../support/text.ts";
 import { mentions } from "../../../verify/mentions.ts";
 import { Sentence, SENTENCE_RULES } from "../../agents/analyst.ts";
-import { briefing, DATA_NOT_ORDERS, evidence, joined, languageName, tagged } from "../../agents/prompt.ts";
+import { briefing, DATA_NOT_ORDERS, evidence, joined, languageName, tagged, withinRoom } from "../../agents/prompt.ts";
 import type { Claim, Prospect } from "../../schema/brief.ts";
 import { checkAndRevise } from "../../write/check.ts";
 import { askAgent } from "../../runtime/call-agent.ts";
@@ -14,6 +14,8 @@ import { toClaim } from "../../write/draft.ts";
 import type { RunContext } from "../../runtime/context.ts";
 import type { Dossier } from "./dossiers.ts";
 import { domainOf } from "./website.ts";
+import type { Topic } from "../../runtime/topic.ts";
+import { selectEvidenceEach } from "../../gather/evidence.ts";
 
 /** A company that fits, with the claims that its fields refer to. All of them have passed their checks. */
 export interface Profile {
@@ -40,6 +42,8 @@ interface Drafted {
 }
 
 const ROLES = "founder chief executive CEO managing director head of leadership team";
+/** Room for one passage, however small FOOTNOTE_EVIDENCE_CHARS is. */
+const LEAST_CHARS_PER_COMPANY = 500;
 const EMAIL = /[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 
 const profiler: Answerer<{ companies: Assessment[] }> = {
@@ -60,52 +64,66 @@ ${DATA_NOT_ORDERS}`,
 };
 
 /** Writes and checks a batch of companies in one go. Those that do not fit, or cannot be shown to, are left out. */
-export async function profile(run: RunContext, name: string, dossiers: readonly Dossier[]): Promise<Profile[]> {
+export async function profile(
+  run: RunContext,
+  topic: Topic,
+  name: string,
+  dossiers: readonly Dossier[],
+): Promise<Profile[]> {
+  const shares = await bestOf(run, topic, name, dossiers);
   const { companies } = await askAgent(run, `write ${name}`, "writing", profiler, (room) =>
-    promptFor(run, dossiers, room),
+    promptFor(
+      run,
+      topic,
+      dossiers,
+      shares.map((share) => withinRoom(share, room)),
+    ),
   );
   const drafts = dossiers.flatMap((dossier, index) => {
     const assessment = companies.find(({ number }) => number === index + 1);
     return assessment?.matches ? [draft(`${name}-${index + 1}`, dossier, assessment)] : [];
   });
   const pending = drafts.flatMap(claimsOf).map((claim) => ({ claim, columns: null, mayBeNote: false }));
-  const checked = await checkAndRevise(run, { name }, pending);
+  const checked = await checkAndRevise(run, { name, topic, shown: shares.flat() }, pending);
   const profiles = drafts.flatMap((drafted) => whatHeld(run, drafted, checked) ?? []);
   if (profiles.length === 0 && checked.some(({ verdict }) => verdict === "unchecked"))
     throw new FootnoteError("unusable", "Their sentences could not be checked.");
   return profiles;
 }
 
-function promptFor(run: RunContext, dossiers: readonly Dossier[], room: number): string {
-  const shares = dossiers.map((dossier) => bestOf(run, dossier, (run.settings.evidenceChars * room) / dossiers.length));
+function promptFor(
+  run: RunContext,
+  topic: Topic,
+  dossiers: readonly Dossier[],
+  shares: readonly (readonly Passage[])[],
+): string {
   const lines = dossiers.map(
     ({ name }, index) => `${index + 1}. ${name} (${shares[index]?.map(({ id }) => id).join(", ")})`,
   );
   return joined(
     evidence(run.ledger, shares.flat()),
-    briefing(run),
+    briefing(run, topic),
     tagged("companies", lines.join("\n")),
-    `Write in ${languageName(run.language)}, whatever the language of the passages.`,
+    `Write in ${languageName(topic.language)}, whatever the language of the passages.`,
   );
 }
 
-/** The best passage of the company's own site is always shown: a directory that names it must not crowd that out. */
-function bestOf({ ledger, question, today }: RunContext, dossier: Dossier, maxChars: number): Passage[] {
-  const { name, website, passages } = dossier;
-  const sourceIds = [...new Set(passages.map(({ sourceId }) => sourceId))];
-  const ranked = ledger
-    .rank([question, ROLES, name], { maxChars: Infinity, today, timeSensitive: true, sourceIds })
-    .filter((passage) => passages.includes(passage));
-  const own = ranked.find(({ sourceId }) => isOnSite(ledger, sourceId, website));
-  const first = own ?? ranked[0];
-  if (!first) return [];
-  return [
-    first,
-    ...fill(
-      ranked.filter((passage) => passage !== first),
-      maxChars - first.text.length,
-    ),
-  ];
+/** Each company's share of the evidence. The best of its own site comes first, so that a directory cannot crowd it out. */
+async function bestOf(run: RunContext, topic: Topic, name: string, dossiers: readonly Dossier[]): Promise<Passage[][]> {
+  const maxChars = Math.max(LEAST_CHARS_PER_COMPANY, run.settings.evidenceChars / dossiers.length);
+  const needs = dossiers.flatMap(({ name: company, website, passages }) => {
+    const own = passages.filter(({ sourceId }) => isOnSite(run.ledger, sourceId, website));
+    return [new Set(own), new Set(passages)].map((among) => ({
+      queries: [topic.question, ROLES, company],
+      maxChars,
+      only: (passage: Passage) => among.has(passage),
+    }));
+  });
+  const chosen = await selectEvidenceEach(run, `write ${name}`, topic, needs);
+  return dossiers.map((_, index) => {
+    const [own = [], all = []] = chosen.slice(2 * index);
+    return fill(new Set([...own.slice(0, 1), ...all]), maxChars);
+  });
 }
 
 function isOnSite(ledger: RunContext["ledger"], sourceId: string, website: string | null): boolean {

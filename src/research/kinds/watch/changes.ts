@@ -3,7 +3,6 @@ import { textOf, type Document, type Passage } from "../../../evidence/document.
 import { sentencesOf } from "../../../evidence/passages.ts";
 import { indexTerms } from "../../../evidence/index-terms.ts";
 import { checkClaim } from "../../../verify/check.ts";
-import { bestPassages } from "../../agents/prompt.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
 import { claimIdsOf, type Brief, type Claim, type Section } from "../../schema/brief.ts";
 import { merge, type Draft } from "../../write/draft.ts";
@@ -11,6 +10,7 @@ import type { RunContext } from "../../runtime/context.ts";
 import { CHANGES } from "../../write/templates.ts";
 import { quoteClaim } from "../../quotes/draft.ts";
 import { optional, writeGroup } from "../../write/write.ts";
+import { selectEvidence } from "../../gather/evidence.ts";
 
 /** The share of its words that a quotation keeps for it to count as reworded rather than gone. */
 const SAME_STATEMENT = 0.6;
@@ -35,13 +35,13 @@ export async function withChanges(run: RunContext, written: DraftBrief): Promise
   if (written.mode === "quotes") return changesInQuotes(written, comparison);
 
   const { stated, isNew, hasVanished } = comparison;
+  const best = await selectEvidence(run, "changes", written.topic, { maxChars: run.settings.evidenceChars });
   // With the same passages as last time, a difference could only be the model's own variation.
-  if (!bestPassages(run, run.settings.evidenceChars).some(({ text }) => isNew(text)) && !stated.some(hasVanished))
-    return written;
+  if (!best.some(({ text }) => isNew(text)) && !stated.some(hasVanished)) return written;
   const earlier = stated.map(({ text }) => text).join("\n");
   const changes = await optional(
     run,
-    writeGroup(run, { ...CHANGES, earlier }),
+    writeGroup(run, written.topic, { ...CHANGES, earlier }),
     "It could not be compared with the last brief, so the first statements that rest on new passages are listed.",
   );
   const citesNews = ({ passageIds }: Claim): boolean => passageIds.some((id) => isNew(ledger.passage(id)?.text ?? ""));

@@ -6,21 +6,22 @@ import { labelsFor } from "../../agents/translator.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
 import type { RunContext } from "../../runtime/context.ts";
 import { ENGLISH_LABELS, type Labels } from "../../schema/labels.ts";
-import { withFallback } from "../../runtime/paid-step.ts";
 import { candidateFinder, type Candidate } from "./candidates.ts";
 import { compileDossiers, type Dossier } from "./dossiers.ts";
 import { profile, type Profile } from "./profiles.ts";
 import { domainOf } from "./website.ts";
+import { withFallback } from "../../runtime/failures.ts";
+import type { Topic } from "../../runtime/topic.ts";
 
 /** Companies share their model calls and their reading, which keeps a list of 100 within the engine's 1,000 steps. */
 const COMPANIES_PER_BATCH = 5;
 
 /** A list of companies that fit a description. It works in waves, so that it pays for no more of them than it needs. */
-export async function listProspects(run: RunContext): Promise<DraftBrief> {
+export async function listProspects(run: RunContext, asked: Topic): Promise<DraftBrief> {
   const wanted = run.request.count ?? 1;
-  await frame(run);
-  const labels = await labelsFor(run);
-  const findCandidates = candidateFinder(run);
+  const topic = await frame(run, asked);
+  const labels = await labelsFor(run, topic);
+  const findCandidates = candidateFinder(run, topic);
   const waiting: Candidate[] = [];
   const profiles: Profile[] = [];
   const failures: FootnoteError[] = [];
@@ -42,9 +43,9 @@ export async function listProspects(run: RunContext): Promise<DraftBrief> {
     const size = Math.min(needed, most.candidates - done.candidates, COMPANIES_PER_BATCH * run.settings.specialists);
     const wave = waiting.splice(0, size);
     done.candidates += wave.length;
-    const dossiers = merged((await compileDossiers(run, inBatches(wave))).flat(), profiles);
+    const dossiers = merged((await compileDossiers(run, topic, inBatches(wave))).flat(), profiles);
     const assessing = inBatches(dossiers).map((batch, index) =>
-      survive(profile(run, `list-${run.rounds}-${index + 1}`, batch)),
+      survive(profile(run, topic, `list-${run.counts.rounds}-${index + 1}`, batch)),
     );
     profiles.push(...(await all(assessing)).flat());
   }
@@ -56,6 +57,7 @@ export async function listProspects(run: RunContext): Promise<DraftBrief> {
   const listed = profiles.slice(0, wanted);
   if (listed.length > 0) run.notices.add(describeList(listed, wanted, labels));
   return {
+    topic,
     mode: "model",
     labels,
     sections: [],

@@ -15,6 +15,7 @@ import { LEAD } from "../../write/templates.ts";
 import { write, type WritingTask } from "../../write/write.ts";
 import { withChart } from "./chart.ts";
 import { SPECIALISTS, type MarketSpecialist } from "./specialists.ts";
+import { extended, type Topic } from "../../runtime/topic.ts";
 
 interface Report {
   specialist: MarketSpecialist;
@@ -25,14 +26,14 @@ interface Report {
 const FOR_INVESTORS = "The brief is a market briefing for an investor.";
 
 /** A briefing on a market: four specialists gather, and each one's section is written beside page one. */
-export async function briefOnMarket(run: RunContext): Promise<DraftBrief> {
-  await frame(run);
+export async function briefOnMarket(run: RunContext, asked: Topic): Promise<DraftBrief> {
+  const framed = await frame(run, asked);
   const subQuestions = SPECIALISTS.map(({ objective }) => objective);
   await run.steps.emit("plan: adopted", { type: "plan", subQuestions });
-  if (run.request.depth === "deep") await agreePlan(run, { subQuestions });
+  const topic = (run.request.depth === "deep" && (await agreePlan(run, framed, subQuestions))) || framed;
 
   const reports = SPECIALISTS.map((specialist): Report => ({ specialist, queries: [], documents: [] }));
-  await withHostedAgent(run, async () => {
+  const { leads } = await withHostedAgent(run, topic, async () => {
     const limited = pLimit(run.settings.specialists);
     // Also after Stop, so that a brief can be made of what was read.
     const keepAll = (): void =>
@@ -40,12 +41,12 @@ export async function briefOnMarket(run: RunContext): Promise<DraftBrief> {
         run,
         reports.map(({ documents }) => documents),
       );
-    await all(reports.map((report) => limited(() => send(run, report)))).finally(keepAll);
+    await all(reports.map((report) => limited(() => send(run, topic, report)))).finally(keepAll);
   });
-  run.angles.push(...reports.flatMap(({ queries }) => queries));
+  const angles = [...reports.flatMap(({ queries }) => queries), ...leads];
 
   const lead = { ...LEAD, instructions: `${FOR_INVESTORS} ${LEAD.instructions}` };
-  const written = await write(run, [lead, ...reports.map((report) => sectionTask(run, report))]);
+  const written = await write(run, extended(topic, { angles }), [lead, ...reports.map(sectionTask)]);
   if (written.mode === "quotes") return written;
 
   const { labels, sections } = written;
@@ -56,29 +57,29 @@ export async function briefOnMarket(run: RunContext): Promise<DraftBrief> {
 }
 
 /** Fills in the specialist's report as it goes. */
-async function send(run: RunContext, { specialist, queries, documents }: Report): Promise<void> {
+async function send(run: RunContext, topic: Topic, { specialist, queries, documents }: Report): Promise<void> {
   const { key: name, title, objective, guidance, limits, followsNames } = specialist;
   const { depth } = run.request;
   const round = await beginRound(run, title);
   if (specialist === SPECIALISTS[0]) documents.push(...(await gatherFromAsker(run, round)));
-  queries.push(...(await searchesOf(run, name, specialist)));
-  documents.push(...(await gather(run, { name, round, queries, want: limits.pages })));
+  queries.push(...(await searchesOf(run, topic, name, specialist)));
+  documents.push(...(await gather(run, topic, { name, round, queries, want: limits.pages })).documents);
   if (depth === "deep" || (depth === "standard" && followsNames)) {
     // The subject comes first, because a model that calls no tool has its objective searched as it stands.
-    const subject = keywords(run.question, 100);
+    const subject = keywords(topic.question, 100);
     const task = { name: `${name}: searcher`, round, objective: `${subject}: ${objective} ${guidance}` };
-    documents.push(...(await sendSearcher(run, { ...task, readSoFar: documents })).documents);
+    documents.push(...(await sendSearcher(run, topic, { ...task, readSoFar: documents })).documents);
   }
 }
 
 /** A section draws on the whole ledger, since a page that one specialist has read is not opened again by another. */
-function sectionTask({ ledger, today }: RunContext, { specialist, queries }: Report): WritingTask {
+function sectionTask({ specialist, queries }: Report): WritingTask {
   const { key, objective, instructions } = specialist;
   return {
     name: key,
     instructions: `${FOR_INVESTORS} You write one section of it, in up to 300 words; others write the rest. Any figure that its source estimates or forecasts is an "estimate". End with at most one "hypothesis" that an investor should test.`,
     sections: { [key]: { form: "free", most: 3, instructions } },
-    passages: (maxChars) => ledger.rank([...queries, objective], { maxChars, today, timeSensitive: true }),
+    queries: [...queries, objective],
   };
 }
 

@@ -1,0 +1,144 @@
+import { keywords } from "../../evidence/index-terms.ts";
+import { all } from "../../support/async.ts";
+import { judge, type Verdict } from "../agents/judge.ts";
+import { plan, type Plan } from "../agents/planner.ts";
+import { counterQueries } from "../agents/sceptic.ts";
+import { sendSearcher } from "../agents/searcher.ts";
+import { beginRound, type RunContext } from "../runtime/context.ts";
+import { extended, type Topic } from "../runtime/topic.ts";
+import { gather, gatherFromAsker, keep } from "./gather.ts";
+
+/** How a kind of run begins. */
+export interface Start {
+  /** What was said before the question, which it may lean on. */
+  conversation: string | null;
+  /** Pages to read in the first round, beside those that the question links to. */
+  revisit?: readonly string[];
+  /** Set when the question is not the one that the inherited ledger was gathered for, so rung 1 may still be needed. */
+  newQuestion?: true;
+}
+
+interface Planned {
+  topic: Topic;
+  plan: Plan;
+}
+
+const PAGES_TO_ANSWER = 4;
+const PAGES_PER_SUB_QUESTION = 2;
+const PAGES_TO_TARGET = 3;
+
+export async function makePlan(run: RunContext, name: string, topic: Topic, { conversation }: Start): Promise<Planned> {
+  return adopt(run, name, topic, await plan(run, name, topic, conversation));
+}
+
+async function adopt({ steps }: RunContext, name: string, topic: Topic, adopted: Plan): Promise<Planned> {
+  const { language, timeSensitive, standalone, subQuestions } = adopted;
+  await steps.emit(`${name}: adopted`, { type: "plan", subQuestions });
+  const question = standalone ?? topic.question;
+  return { plan: adopted, topic: { ...topic, question, language, timeSensitive, angles: subQuestions } };
+}
+
+/** Rung 1. The planner works meanwhile, unless the question cannot be searched as it stands. */
+export async function answer(
+  run: RunContext,
+  asked: Topic,
+  start: Start & { planned?: Planned },
+): Promise<Planned & { verdict: Verdict }> {
+  const { request, ledger } = run;
+  const isSearchable = ({ question }: Topic): boolean =>
+    start.conversation === null && keywords(request.question) === question;
+  const look = async (topic: Topic, queries: readonly string[]): Promise<{ topic: Topic; verdict: Verdict }> => {
+    const round = await beginRound(run, "Answer");
+    const searching = gather(run, topic, {
+      name: `round ${round}`,
+      round,
+      queries,
+      answer: true,
+      want: PAGES_TO_ANSWER,
+    });
+    const [named, { documents, leads }] = await all([gatherFromAsker(run, round, start.revisit), searching]);
+    keep(run, [named, documents]);
+    const led = extended(topic, { leads });
+    return { topic: led, verdict: await judge(run, led) };
+  };
+
+  if (!start.planned && isSearchable(asked)) {
+    const [made, { topic, verdict }] = await all([plan(run, "plan", asked, null), look(asked, [request.question])]);
+    return { ...(await adopt(run, "plan", topic, made)), verdict };
+  }
+  const planned = start.planned ?? (await makePlan(run, "plan", asked, start));
+  if (ledger.sources.length > 0 && run.uploads.length === 0) {
+    // What an earlier run paid for may be all that is needed.
+    const verdict = await judge(run, planned.topic);
+    if (verdict.enough || !start.newQuestion) return { ...planned, verdict };
+  }
+  const queries = isSearchable(planned.topic) ? [request.question] : planned.plan.queries;
+  return { ...planned, ...(await look(planned.topic, queries)) };
+}
+
+/** Rung 2: a search for each sub-question. */
+export async function broaden(run: RunContext, topic: Topic, queries: readonly string[]): Promise<Topic> {
+  const round = await beginRound(run, "Broaden");
+  const want = Math.max(PAGES_TO_TARGET, queries.length * PAGES_PER_SUB_QUESTION);
+  const { documents, leads } = await gather(run, topic, {
+    name: `round ${round}`,
+    round,
+    queries,
+    withText: true,
+    want,
+  });
+  keep(run, [documents]);
+  return extended(topic, { leads });
+}
+
+/** Rung 3: a search for each gap. From here on, passages are ranked for those gaps too. */
+export async function target(
+  run: RunContext,
+  topic: Topic,
+  queries: readonly string[],
+  purpose = "Target",
+): Promise<Topic> {
+  const round = await beginRound(run, purpose);
+  const want = Math.max(PAGES_TO_TARGET, queries.length + 1);
+  const { documents, leads } = await gather(run, topic, { name: `round ${round}`, round, queries, want });
+  keep(run, [documents]);
+  return extended(topic, { leads, angles: queries });
+}
+
+/** Rungs 2 and 3 at `deep`: a searcher agent for each objective, where there is a model to be one. */
+export async function pursue(
+  run: RunContext,
+  topic: Topic,
+  objectives: readonly string[],
+  purpose: string,
+): Promise<Topic> {
+  if (!run.settings.models) return target(run, topic, objectives, purpose);
+  const round = await beginRound(run, purpose);
+  const gathered = await all(
+    objectives.map((objective, index) =>
+      sendSearcher(run, topic, { name: `round ${round}: searcher ${index + 1}`, round, objective }),
+    ),
+  );
+  keep(
+    run,
+    gathered.map(({ documents }) => documents),
+  );
+  return extended(topic, { angles: [...objectives, ...gathered.flatMap(({ notes }) => notes.slice(-2))] });
+}
+
+/** Searches for evidence against the leading conclusion. */
+export async function challenge(run: RunContext, topic: Topic): Promise<Topic> {
+  const queries = await counterQueries(run, topic);
+  return queries.length > 0 ? target(run, topic, queries, "Look for evidence against") : topic;
+}
+
+/** The searches for what the judge missed. */
+export function gapsIn({ question }: Topic, { queries, missing }: Verdict): string[] {
+  const gaps = queries.length > 0 ? queries : missing.map((gap) => `${gap} ${keywords(question, 60)}`);
+  return gaps.length > 0 ? gaps : [question];
+}
+
+/** Whether another round would be in vain: a limit has been reached, or there is nowhere left to search. */
+export function isSpent({ shortfalls, providers, down }: RunContext): boolean {
+  return shortfalls.size > 0 || providers.every((provider) => down.has(provider.name));
+}

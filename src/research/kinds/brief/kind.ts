@@ -1,0 +1,13 @@
+import type { RunKind } from "../kind.ts";
+
+/** A brief on a question. With a parent ("Go deeper"), it starts from what the parent read. */
+export const brief: RunKind = {
+  title: "Brief",
+  workingText: "Researching…",
+  needs: {},
+  output: "document",
+  offers: ({ depth }) =>
+    depth === "deep" ? ["followup", "salvage", "share"] : ["followup", "deeper", "salvage", "share"],
+  groupsToReserve: ({ depth }) => (depth === "quick" ? 1 : 3),
+  loadRecipe: async () => (await import("./recipe.ts")).researchBrief,
+};

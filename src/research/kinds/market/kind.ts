@@ -1,0 +1,14 @@
+import type { RunKind } from "../kind.ts";
+
+/** A briefing on a market, for an investor. */
+export const market: RunKind = {
+  title: "Market briefing",
+  workingText: "Researching…",
+  flag: { help: "write a market briefing", label: "Market", hint: "Size, rivals and prices" },
+  needs: { model: true },
+  output: "document",
+  offers: () => ["followup", "salvage", "share"],
+  // Page one, four sections, and one more for the chart and the revisions.
+  groupsToReserve: () => 6,
+  loadRecipe: async () => (await import("./recipe.ts")).briefOnMarket,
+};
