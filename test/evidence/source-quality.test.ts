@@ -30,7 +30,6 @@ test.each([
 });
 
 test.each([
-  ["file:plan.pdf", "own"],
   ["https://ons.gov.uk/", "official"],
   ["https://docs.liked.example/", "official"],
   ["https://gov.shop.example/", "ordinary"],

@@ -3,6 +3,7 @@ import { hasChanges } from "../../src/research/present/summary.ts";
 import { plan, sentence, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { PAGES, type World } from "../support/world.ts";
+import { MAX_ANSWER_CHARS } from "../../src/research/schema/request.ts";
 
 const ambiguity = { question: "Which cost?", meanings: ["building", "dredging"] };
 const raiseTheCost = (world: World) =>
@@ -108,9 +109,10 @@ test("a deep run shows its plan before it searches, frees its worker meanwhile, 
   expect((await app.until(id, "prompt")).items).toHaveLength(3);
   expect(world.search.calls).toEqual([]);
   expect((await app.ask()).finished.status).toBe("complete");
-  await app.runs.reply(id, "plan", "Cover the eels too.");
+  const amendment = "Cover the eels too.".padStart(MAX_ANSWER_CHARS, "Be thorough. ");
+  await app.runs.reply(id, "plan", amendment);
   await app.outcome(id);
-  expect(world.model.callsTo("planner").at(-1)?.question).toContain("Cover the eels too.");
+  expect(world.model.callsTo("planner").at(-1)?.question).toContain(amendment);
 });
 
 test("a watch is quiet while the pages stay the same, and reports a changed figure with its citation", async () => {

@@ -13,7 +13,7 @@ test("no code outside the kinds' folder tells a kind by its name", () => {
     `\\bkind [!=]== ${name}|${name}\\]\\.includes\\(\\S*kind\\)|switch \\(\\S*request\\.kind\\)`,
   );
   const files = ["src", "adapters"]
-    .flatMap((root) => readdirSync(root, { recursive: true }).map((path) => `${root}/${path}`))
+    .flatMap((root) => readdirSync(root, { recursive: true, encoding: "utf8" }).map((path) => `${root}/${path}`))
     .filter((path) => path.endsWith(".ts") && !path.includes("research/kinds"));
   expect(files.length).toBeGreaterThan(100);
   expect(files.filter((path) => byName.test(readFileSync(path, "utf8")))).toEqual([]);
