@@ -1,5 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, Option } from "commander";
+import { StorageOutage } from "../../src/store/outage.ts";
 import { FootnoteError, messageOf } from "../../src/support/errors.ts";
 import { VERSION } from "../../src/support/package.ts";
 import { EXIT, printError, type ExitStatus } from "./terminal.ts";
@@ -95,6 +96,10 @@ export async function main(argv: readonly string[]): Promise<void> {
 function report(error: unknown): ExitStatus {
   // Commander has already said what it had to.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.wrongCall;
+  if (error instanceof StorageOutage) {
+    printError(`${error.message} (${messageOf(error.cause)})`);
+    return EXIT.failed;
+  }
   if (!(error instanceof FootnoteError)) {
     printError(error instanceof Error ? (error.stack ?? error.message) : messageOf(error));
     return EXIT.failed;

@@ -3,7 +3,7 @@ import { openApp, type App } from "../../src/app/app.ts";
 import { chatConfigOf, slackConfigOf } from "../../src/app/configs.ts";
 import type { Settings } from "../../src/app/settings.ts";
 import type { Platform } from "../../src/chat/platform.ts";
-import { messageOf } from "../../src/support/errors.ts";
+import { causeOf } from "../../src/store/database.ts";
 import { a2aMounts } from "../a2a/mounts.ts";
 import { startWeb } from "../web/server.ts";
 import { localSettings } from "./local.ts";
@@ -100,15 +100,11 @@ export async function serve(settings: Settings, { pacing }: ServeOptions = {}): 
   }
 }
 
-async function unready({ db, log }: App, platforms: readonly Platform[]): Promise<string[]> {
+async function unready(app: App, platforms: readonly Platform[]): Promise<string[]> {
   const faults: string[] = platforms.filter((platform) => !platform.connected()).map(({ name }) => name);
-  await db
-    .selectFrom("format")
-    .select("version")
-    .execute()
-    .catch((error: unknown) => {
-      log.error(`The database does not answer: ${messageOf(error)}`);
-      faults.push("database");
-    });
+  await app.checkStorage().catch((error: unknown) => {
+    app.log.error(`The database cannot be written: ${causeOf(error)}`);
+    faults.push("database");
+  });
   return faults;
 }

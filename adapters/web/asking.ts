@@ -4,6 +4,7 @@ import type { z } from "zod";
 import { parseRequest } from "../../src/research/schema/request.ts";
 import type { Asker, Run, Runs } from "../../src/runs/types.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
+import { StorageOutage } from "../../src/store/outage.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { refuse } from "./guards.ts";
 
@@ -20,7 +21,7 @@ export async function readForm<Fields>(c: Context, schema: z.ZodType<Fields>): P
   return refuse(400, `The form's field "${issue?.path.join(".")}" is wrong. ${issue?.message}.`);
 }
 
-export type Outcome = { run: Run } | { problem: string; status: 400 | 429 };
+export type Outcome = { run: Run } | { problem: string; status: 400 | 429 | 503 };
 
 /** `nonce` names one showing of a form. Sent twice it gives one run; edited after Back, it gives another. */
 export async function submit(
@@ -35,6 +36,7 @@ export async function submit(
     for (const { bytes } of files) digest.update(bytes);
     return await runs.submit({ key: `web:${digest.digest("hex")}`, request, asker: WEB_ASKER, files });
   } catch (error) {
+    if (error instanceof StorageOutage) return { problem: error.message, status: 503 };
     if (!(error instanceof FootnoteError)) throw error;
     return { problem: error.message, status: error.code === "refused" ? 429 : 400 };
   }

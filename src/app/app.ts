@@ -7,7 +7,8 @@ import type { Runs } from "../runs/types.ts";
 import { sweep } from "../runs/upkeep.ts";
 import { startWorker, type Worker } from "../runs/worker.ts";
 import type { Parser } from "../sources/readers/pool/parser.ts";
-import { openDatabase, type Db } from "../store/database.ts";
+import { openDatabase, tryWrite, type Db } from "../store/database.ts";
+import { retryBriefly } from "../store/outage.ts";
 import { openWorkflowStore } from "../store/workflow-backend.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { createLogger, redactor, type Logger } from "../support/log.ts";
@@ -40,6 +41,8 @@ export interface App {
   /** Makes this process a worker. Without it, requests are stored for other processes to run. */
   work(): void;
   metrics(): Promise<string>;
+  /** Rejects unless both the runs and their steps can be written. */
+  checkStorage(): Promise<void>;
   /** Hands unfinished runs over and lets go of everything. */
   close(): Promise<void>;
 }
@@ -132,6 +135,9 @@ export async function openApp(
       );
     },
     metrics: () => metrics.render(db),
+    async checkStorage() {
+      await Promise.all([tryWrite(db), retryBriefly(() => workflows.tryWrite())]);
+    },
     async close() {
       await Promise.all([worker?.stop(), sweeping?.stop()]);
       await engine.close();

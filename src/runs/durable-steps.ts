@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { RunEvent } from "../research/schema/events.ts";
 import type { Steps } from "../research/runtime/steps.ts";
 import type { Db } from "../store/database.ts";
+import { waitOut } from "../store/outage.ts";
 import type { Execution } from "./engine.ts";
 import type { EventLog } from "./event-log.ts";
 import { advance, clearStalls } from "./records.ts";
@@ -10,7 +11,7 @@ export function replyKey(promptId: string): string {
   return `reply ${promptId}`;
 }
 
-/** A run's journal over the engine's steps and the event log. `stop` aborts when somebody presses Stop. */
+/** A run's steps, kept by the engine, and its events. `stop` aborts when somebody presses Stop. */
 export async function openSteps(
   { db, eventLog }: { db: Db; eventLog: EventLog },
   runId: string,
@@ -27,8 +28,23 @@ export async function openSteps(
     if (signal.aborted) ending.abort(signal.reason);
     signal.addEventListener("abort", () => ending.abort(signal.reason));
   }
-  const attempts = db.updateTable("attempts").where("run_id", "=", runId);
   let gotFurther = false;
+  // Writes beside a paid call wait out an outage, since unwinding there would use up one of the call's two attempts.
+  const patiently = <T>(work: () => Promise<T>): Promise<T> => waitOut(work, execution.signal);
+
+  async function attemptsAt(call: string): Promise<number> {
+    const row = db.selectFrom("attempts").select("count").where("run_id", "=", runId).where("call", "=", call);
+    return (await patiently(() => row.executeTakeFirst()))?.count ?? 0;
+  }
+
+  /** The count is set rather than added to, because a statement whose reply is lost runs again. */
+  async function setAttempts(call: string, count: number): Promise<void> {
+    const upsert = db
+      .insertInto("attempts")
+      .values({ run_id: runId, call, count })
+      .onConflict((conflict) => conflict.columns(["run_id", "call"]).doUpdateSet({ count }));
+    await patiently(() => upsert.execute());
+  }
 
   const steps: Steps = {
     signal: ending.signal,
@@ -43,7 +59,7 @@ export async function openSteps(
         fresh = true;
         return work();
       });
-      if (fresh && !gotFurther) await clearStalls(db, runId);
+      if (fresh && !gotFurther) await patiently(() => clearStalls(db, runId));
       gotFurther ||= fresh;
       return result;
     },
@@ -52,27 +68,16 @@ export async function openSteps(
       if (keys.has(key)) return;
       keys.add(key);
       events.push(event.type === "model" ? { ...event, exchange: undefined } : event);
-      await eventLog.append(runId, key, event);
+      await patiently(() => eventLog.append(runId, key, event));
     },
 
     async beginAttempt(call) {
-      const { count } = await db
-        .insertInto("attempts")
-        .values({ run_id: runId, call, count: 1 })
-        .onConflict((conflict) =>
-          conflict.columns(["run_id", "call"]).doUpdateSet((row) => ({ count: row("attempts.count", "+", 1) })),
-        )
-        .returning("count")
-        .executeTakeFirstOrThrow();
+      const count = (await attemptsAt(call)) + 1;
+      await setAttempts(call, count);
       return count;
     },
 
-    async retractAttempt(call) {
-      await attempts
-        .where("call", "=", call)
-        .set((row) => ({ count: row("count", "-", 1) }))
-        .execute();
-    },
+    retractAttempt: async (call) => setAttempts(call, (await attemptsAt(call)) - 1),
 
     async prompt({ waitMs, ...prompt }) {
       const name = `prompt ${prompt.id}`;

@@ -1,10 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { OpenWorkflow } from "openworkflow";
 import type { Backend } from "openworkflow/internal";
+import { retryBriefly, StorageOutage, waitOut } from "../store/outage.ts";
 import type { WorkflowStore } from "../store/workflow-backend.ts";
 import { loop, sleep, type Loop } from "../support/async.ts";
 import type { Logger } from "../support/log.ts";
 import type { AckPriority } from "../support/ack-priority.ts";
+import { Interruption, Leases, RENEW_MS } from "./leases.ts";
+
+export { Interruption };
 
 /** One worker's turn at a run. */
 export interface Execution {
@@ -23,7 +27,7 @@ export interface Work {
   execute(runId: string, execution: Execution): Promise<void>;
 }
 
-/** All that Footnote uses of openworkflow, which is before 1.0 and so is kept behind this one module. */
+/** All that Footnote uses of openworkflow, which is before 1.0 and so is kept behind this interface. */
 export interface Engine {
   /** Safe to repeat. */
   enqueue(runId: string): Promise<void>;
@@ -36,33 +40,19 @@ export interface Engine {
   close(): Promise<void>;
 }
 
-interface Lease {
-  /** The id that openworkflow's worker gave the slot which holds it. */
-  slot: string;
-  /** How often the workflow had been claimed, by any process, when this one last claimed it. */
-  attempts: number;
-  controller: AbortController;
-}
-
-/** How long a dead process keeps its runs. It also has to outlast the longest stall of a live one. */
-const LEASE_MS = 5000;
-const RENEW_MS = 1000;
 const POLL_MS = 500;
 /** At shutdown, calls in flight get this long to finish, since those that do need not be paid for again. */
 const HANDOVER_GRACE_MS = 3000;
+/** After that, a database that is out is tried for this long, so that it cannot keep the process from ending. */
+const LAST_WRITES_MS = 1000;
 const WORKFLOW = {
   name: "run",
   retryPolicy: { initialInterval: "100ms", maximumInterval: "2s", maximumAttempts: 0 },
 } as const;
 
-/** Thrown through a run's code to make it let go. The run itself is unharmed. */
-export class Interruption extends Error {
-  override readonly name = "Interruption";
-}
-
 export class Shutdown extends Interruption {}
 
-/** openworkflow never takes such a run up again. */
+/** Whether the run has used up openworkflow's 1,000 steps. It has to end then, since it is never taken up again. */
 export function isOutOfSteps(error: unknown): boolean {
   return error instanceof Error && error.name === "StepLimitExceededError";
 }
@@ -73,64 +63,42 @@ export function isSuspension(error: unknown): boolean {
 
 export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log: Logger): Engine {
   const workerId = randomUUID();
-  const backend = actingAs(workerId, store.backend);
-  /** By workflow id. */
-  const leases = new Map<string, Lease>();
+  const leases = new Leases(store, workerId, log);
+  const closed = new AbortController();
   const loops: Loop[] = [];
   let closing = false;
-  let drained = false;
+  let nothingToClaim = false;
   let worker: ReturnType<OpenWorkflow["newWorker"]> | undefined;
   let claims: Promise<unknown> = Promise.resolve();
 
+  // A run's calls to the store wait out an outage, so a paid result stays in memory until it can be stored.
+  const patiently = <T>(call: () => Promise<T>): Promise<T> => waitOut(() => leases.watching(call), closed.signal);
+  const backend = wrapCalls(store.backend, workerId, patiently);
   const nudge = (): void => loops[0]?.wake();
   const client = new OpenWorkflow({
     backend: overriding(backend, {
-      // A tick claims once for every free slot. In turn, they can stop at the first that finds nothing.
+      // A tick claims for all free slots at once. They go one after another here, to stop at the first that finds nothing.
       claimWorkflowRun({ workerId: slot }) {
-        const claimed = claims.then(() => claim(slot));
-        claims = claimed.catch(() => undefined);
+        const claimed = claims.then(() => (nothingToClaim ? null : leases.claim(slot)));
+        claims = claimed.catch(() => null).then((workflow) => (nothingToClaim = !workflow));
         return claimed;
       },
-      extendWorkflowRunLease: (params) => backend.extendWorkflowRunLease({ ...params, leaseDurationMs: LEASE_MS }),
+      // openworkflow's own heartbeat does nothing, since it would set a lease of 30 s. `leases` renews them.
+      extendWorkflowRunLease: async () => undefined as never,
+      // These two come from loops that try again by themselves, and that a shutdown waits for.
+      createWorkflowRun: (params) => retryBriefly(async () => store.backend.createWorkflowRun(params)),
+      sendSignal: (params) => retryBriefly(async () => store.backend.sendSignal(params)),
       async completeWorkflowRun(params) {
         const workflow = await backend.completeWorkflowRun(params);
-        await store.discard(workflow.id);
+        await patiently(() => store.discard(workflow.id));
         return workflow;
       },
     }),
   });
 
-  async function claim(slot: string): ReturnType<Backend["claimWorkflowRun"]> {
-    // Only a free slot asks. It still has a lease if the database failed before its last workflow could begin.
-    for (const [id, lease] of leases) if (lease.slot === slot) leases.delete(id);
-    while (!drained) {
-      const workflow = await backend.claimWorkflowRun({ workerId, leaseDurationMs: LEASE_MS });
-      if (!workflow) break;
-      const { id, attempts } = workflow;
-      const own = leases.get(id);
-      if (!own) {
-        leases.set(id, { slot, attempts, controller: new AbortController() });
-        return workflow;
-      }
-      // After a stall a process claims what it is still running. That renews the lease, unless another had it between.
-      if (attempts > own.attempts + 1) own.controller.abort(new Interruption("The run's lease was lost."));
-      own.attempts = attempts;
-    }
-    drained = true;
-    return null;
-  }
-
-  async function renew(): Promise<void> {
-    for (const [workflowRunId, { controller }] of leases) {
-      await backend
-        .extendWorkflowRunLease({ workflowRunId, workerId, leaseDurationMs: LEASE_MS })
-        .catch((cause: unknown) => controller.abort(new Interruption("The run's lease was lost.", { cause })));
-    }
-  }
-
   function implement(work: Work): void {
     client.implementWorkflow<string, void>(WORKFLOW, async ({ input: runId, step, run }) => {
-      const lease = leases.get(run.id);
+      const lease = leases.held.get(run.id);
       if (!lease) throw new Interruption("The run has no lease.");
       const { signal } = lease.controller;
       const inFlight = new Set<Promise<unknown>>();
@@ -138,11 +106,11 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
         await work.execute(runId, {
           signal,
           async step<T>(name: string, doWork: () => Promise<T>): Promise<T> {
-            // A replay, like SQLite, never waits for anything else, and a long one would keep the lease from being renewed.
+            // Each step yields to the event loop. A replay does no I/O, so a long one would keep the lease from being renewed.
             await ackPriority.next();
             if (closing) throw new Shutdown("The process is shutting down.");
             signal.throwIfAborted();
-            // As JSON text, because PostgreSQL's jsonb reorders keys and refuses some strings that pages and models produce.
+            // The result is stored as JSON text, because PostgreSQL's jsonb reorders keys and refuses some strings that pages and models produce.
             const stored = step.run({ name }, async () => JSON.stringify([await doWork()]));
             inFlight.add(stored);
             try {
@@ -158,9 +126,10 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
           },
         });
       } finally {
+        // Steps under way end first, because openworkflow drops a result that arrives after the workflow has returned.
         await Promise.allSettled(inFlight);
-        if (leases.get(run.id) === lease) leases.delete(run.id);
-        // The worker frees its slot once openworkflow has recorded the outcome.
+        if (leases.held.get(run.id) === lease) leases.held.delete(run.id);
+        // The next run is looked for a moment later, because the slot is free only once the outcome is recorded.
         setTimeout(nudge, 20).unref();
       }
     });
@@ -179,35 +148,55 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
       implement(work);
       const polling = client.newWorker({ concurrency: work.slots });
       worker = polling;
-      const tick = (): Promise<number> => ((drained = false), polling.tick());
-      const onError = (err: unknown): void => log.error({ err }, "The worker could not reach the database");
+      const tick = (): Promise<number> => {
+        nothingToClaim = false;
+        return polling.tick();
+      };
       const pass = async (): Promise<void> => {
+        if (!(await leases.mayClaim())) return;
         // Runs that were interrupted go before those that have not begun.
         await tick();
-        if (leases.size < work.slots && (await work.fill(work.slots - leases.size)) > 0) await tick();
+        const free = work.slots - leases.held.size;
+        if (free > 0 && (await work.fill(free)) > 0) await tick();
       };
-      loops.push(loop(pass, POLL_MS, onError), loop(renew, RENEW_MS, onError));
+      // `leases` logs an outage once, and not at every poll.
+      const onError = (err: unknown): void => {
+        if (!(err instanceof StorageOutage)) log.error({ err }, "The worker could not look for runs");
+      };
+      loops.push(
+        loop(pass, POLL_MS, onError),
+        loop(() => leases.renew(), RENEW_MS, onError),
+      );
     },
     async close() {
       closing = true;
       await loops[0]?.stop();
-      for (let waited = 0; leases.size > 0 && waited < HANDOVER_GRACE_MS; waited += 25) await sleep(25);
-      for (const { controller } of leases.values()) controller.abort(new Shutdown("The process is shutting down."));
+      for (let waited = 0; leases.held.size > 0 && waited < HANDOVER_GRACE_MS; waited += 25) await sleep(25);
+      for (const { controller } of leases.held.values())
+        controller.abort(new Shutdown("The process is shutting down."));
+      const lastTries = setTimeout(() => closed.abort(), LAST_WRITES_MS);
       await worker?.stop();
+      clearTimeout(lastTries);
       await loops[1]?.stop();
-      await backend.stop();
+      await store.backend.stop();
     },
   };
 }
 
-/** openworkflow gives each slot an id of its own. With one for the process, no slot can take a run from another. */
-function actingAs(workerId: string, backend: Backend): Backend {
+/**
+ * Passes each call through `wrap`, under the process's worker id. openworkflow gives each slot an id of its own, with
+ * which one slot could take a run from another.
+ */
+function wrapCalls(backend: Backend, workerId: string, wrap: (call: () => Promise<unknown>) => unknown): Backend {
   return new Proxy(backend, {
     get(_, name) {
       const member: unknown = Reflect.get(backend, name);
       if (typeof member !== "function") return member;
       return (params?: object): unknown =>
-        member.call(backend, params && "workerId" in params ? { ...params, workerId } : params);
+        wrap(
+          async () =>
+            member.call(backend, params && "workerId" in params ? { ...params, workerId } : params) as unknown,
+        );
     },
   });
 }

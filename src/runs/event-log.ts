@@ -1,7 +1,7 @@
 import { EventEmitter } from "node:events";
 import { knownCost } from "../research/runtime/budget.ts";
 import { RunEvent, usageOf, type EventOf, type LoggedEvent } from "../research/schema/events.ts";
-import type { Db } from "../store/database.ts";
+import { inTransaction, type Db } from "../store/database.ts";
 import type { Redact } from "../support/log.ts";
 import { OPEN_STATUSES } from "./records.ts";
 import type { RunStatus } from "./types.ts";
@@ -58,7 +58,7 @@ export class EventLog {
   private async write(runId: string, key: string, event: RunEvent, from: readonly RunStatus[]): Promise<boolean> {
     const at = Date.now();
     const { exchange, ...body } = { exchange: undefined, ...event };
-    const written = await this.db.transaction().execute(async (db) => {
+    const written = await inTransaction(this.db, async (db) => {
       // Writing to the run's row first locks it, so that sequence numbers are taken one at a time.
       const run = db.updateTable("runs").where("id", "=", runId);
       const locked = await run

@@ -5,6 +5,7 @@ import type { Steps } from "../research/runtime/steps.ts";
 import type { Brief } from "../research/schema/brief.ts";
 import { usageOf, type EventOf } from "../research/schema/events.ts";
 import type { Db } from "../store/database.ts";
+import { waitOut } from "../store/outage.ts";
 import { FootnoteError, messageOf } from "../support/errors.ts";
 import type { Logger, Redact } from "../support/log.ts";
 import { saveBrief, savePdf } from "./outputs.ts";
@@ -33,7 +34,8 @@ export async function publish({ db, printer, redact, log }: PublishDeps, found: 
     if (tries <= MOST_PRINTS) await clearStalls(db, brief.runId);
     try {
       if (tries > MOST_PRINTS) throw new FootnoteError("unusable", `Printing was interrupted ${MOST_PRINTS} times.`);
-      await savePdf(db, brief.runId, await printer.print(brief));
+      const pdf = await printer.print(brief);
+      await waitOut(() => savePdf(db, brief.runId, pdf), steps.signal);
       document = "pdf";
     } catch (err) {
       steps.signal.throwIfAborted();

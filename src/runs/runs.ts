@@ -1,6 +1,7 @@
 import type { LoggedEvent } from "../research/schema/events.ts";
 import { MAX_ANSWER_CHARS, MAX_CONTEXT_CHARS } from "../research/schema/request.ts";
-import type { Db } from "../store/database.ts";
+import { inTransaction, type Db } from "../store/database.ts";
+import { waitOut } from "../store/outage.ts";
 import { sleep } from "../support/async.ts";
 import { clip } from "../support/text.ts";
 import { admit, type AdmissionPolicy } from "./admission.ts";
@@ -42,7 +43,7 @@ export function createRuns({ db, eventLog, policy, publicUrl, nudge }: RunsDeps)
     },
 
     async release(id, { files = [], context } = {}) {
-      await db.transaction().execute(async (transaction) => {
+      await inTransaction(db, async (transaction) => {
         const run = (await advance(transaction, id, ["held"], "queued")) && (await findRun(transaction, "id", id));
         if (!run) return;
         await saveUploads(transaction, id, files);
@@ -133,8 +134,8 @@ async function* follow(
     while (!signal?.aborted) {
       rest = new AbortController();
       // The status is read first: if it is final, the events read after it are all there will be.
-      const run = await findRun(db, "id", id);
-      for (const event of await eventLog.read(id, { afterSeq })) {
+      const run = await waitOut(() => findRun(db, "id", id), signal);
+      for (const event of await waitOut(() => eventLog.read(id, { afterSeq }), signal)) {
         afterSeq = event.seq;
         yield event;
         if (event.type === "finished") return;

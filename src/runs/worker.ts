@@ -2,6 +2,7 @@ import type { EventOf } from "../research/schema/events.ts";
 import type { RunInputs } from "../research/runtime/context.ts";
 import type { Steps } from "../research/runtime/steps.ts";
 import { research } from "../research/run.ts";
+import { StorageOutage, waitOut } from "../store/outage.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { FootnoteError, messageOf } from "../support/errors.ts";
 import { loadInputs, type Services } from "./load-inputs.ts";
@@ -59,6 +60,10 @@ export function startWorker(deps: WorkerDeps): Worker {
     stops.set(id, stop);
     try {
       await takeUp(deps, id, execution, stop);
+    } catch (error) {
+      // An outage does not count as a stall: the run is taken up again from its stored steps, however often.
+      if (error instanceof StorageOutage) await waitOut(() => clearStalls(db, id), execution.signal);
+      throw error;
     } finally {
       if (stops.get(id) === stop) stops.delete(id);
     }
@@ -126,12 +131,12 @@ async function takeUp(deps: WorkerDeps, id: string, execution: Execution, stop: 
       ending = await publish(deps, await research(inputs, recipe), steps);
     }
   } catch (error) {
-    if (isSuspension(error)) throw error;
+    if (isSuspension(error) || error instanceof StorageOutage) throw error;
     if (error instanceof Interruption || execution.signal.aborted) {
       if ([error, execution.signal.reason].some((cause) => cause instanceof Shutdown)) await clearStalls(db, id);
       throw new Interruption(messageOf(error));
     }
-    // Anything else may be the database going away for a moment, so the run is taken up again, a bounded number of times.
+    // Anything else may not happen a second time, so the run is taken up again, a bounded number of times.
     if (!stop.signal.aborted && !(error instanceof FootnoteError) && !isOutOfSteps(error) && row.stalls < MOST_STALLS) {
       log.error({ err: error }, "Run interrupted by an error");
       throw error;

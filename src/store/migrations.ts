@@ -1,6 +1,7 @@
 import { sql, type ColumnDefinitionBuilder, type Kysely } from "kysely";
 import { FootnoteError } from "../support/errors.ts";
 import { createChatTables } from "./chat-tables.ts";
+import { retry } from "./outage.ts";
 import type { Tables } from "./tables.ts";
 
 type Dialect = "sqlite" | "postgres";
@@ -10,21 +11,32 @@ type Migration = (db: Kysely<unknown>, dialect: Dialect) => Promise<void>;
 const MIGRATIONS: Migration[] = [createFormat1];
 
 /** Any constant will do, so long as every Footnote process uses the same one. */
-export const MIGRATION_LOCK = 0x666f6f74;
+const MIGRATION_LOCK = 0x666f6f74;
+/** How long a starting process waits for another that is changing the tables. */
+const LONGEST_MIGRATION_MS = 60_000;
 
 /** Safe when several processes start together: one migrates, and the others wait and find nothing to do. */
-export async function migrate(db: Kysely<Tables>, dialect: Dialect): Promise<void> {
-  await db.connection().execute(async (connection) => {
-    await sql.raw(dialect === "sqlite" ? "begin immediate" : "begin").execute(connection);
-    try {
-      if (dialect === "postgres") await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(connection);
-      await applyPending(connection, dialect);
-      await sql`commit`.execute(connection);
-    } catch (error) {
-      await sql`rollback`.execute(connection);
-      throw error;
+export function migrate(db: Kysely<Tables>, dialect: Dialect): Promise<void> {
+  return withMigrationLock(db, dialect, (transaction) => applyPending(transaction, dialect));
+}
+
+/** A transaction that no other process's migration overlaps. On SQLite every transaction is one. */
+export function withMigrationLock(
+  db: Kysely<Tables>,
+  dialect: Dialect,
+  work: (transaction: Kysely<Tables>) => Promise<void>,
+): Promise<void> {
+  const locked = async (transaction: Kysely<Tables>): Promise<void> => {
+    if (dialect === "postgres") {
+      await sql`set local idle_in_transaction_session_timeout = ${sql.lit(LONGEST_MIGRATION_MS)}`.execute(transaction);
+      await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
     }
-  });
+    await work(transaction);
+  };
+  return retry(
+    () => db.transaction().execute(locked),
+    ({ kind }, elapsedMs) => kind === "locked" && elapsedMs < LONGEST_MIGRATION_MS,
+  );
 }
 
 async function applyPending(db: Kysely<Tables>, dialect: Dialect): Promise<void> {

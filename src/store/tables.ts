@@ -1,8 +1,4 @@
-import type { ColumnType } from "kysely";
 import type { ChatTables } from "./chat-tables.ts";
-
-/** libsql gives blobs back as `ArrayBuffer`, postgres as `Buffer`. */
-type Bytes = ColumnType<ArrayBuffer | Uint8Array, Buffer, Buffer>;
 
 /** Times are epoch milliseconds and structures are JSON text, so that both databases hold the same values. */
 export interface Tables extends ChatTables {
@@ -40,6 +36,6 @@ export interface Tables extends ChatTables {
   /** One row for each paid call that went out and whose outcome was not, or not yet, stored. */
   attempts: { run_id: string; call: string; count: number };
   /** A run's attachments (`upload`) and what it made (`output`). */
-  files: { run_id: string; role: "upload" | "output"; name: string; bytes: Bytes };
+  files: { run_id: string; role: "upload" | "output"; name: string; bytes: Uint8Array };
   cache: { key: string; value: string; expires_at: number };
 }

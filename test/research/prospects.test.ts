@@ -94,7 +94,7 @@ test(
     // The engine deletes a run's steps when it ends.
     await (await testApp(env, { work: false })).close();
     const steps = openSqlite(world.env.FOOTNOTE_DATA_DIR, "workflows.db");
-    onTestFinished(() => void steps.close());
+    onTestFinished(() => steps.close());
     steps.exec(`create table steps_seen (name text);
     create trigger see after insert on step_attempts begin insert into steps_seen values (new.step_name); end`);
 

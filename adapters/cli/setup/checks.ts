@@ -18,7 +18,7 @@ import { openLibrary } from "../../../src/sources/library.ts";
 import { createProviders } from "../../../src/sources/providers/choose.ts";
 import { createParser } from "../../../src/sources/readers/pool/parser.ts";
 import type { SearchProvider } from "../../../src/sources/types.ts";
-import { exclusively, openDatabase } from "../../../src/store/database.ts";
+import { causeOf, openDatabase, tryWrite } from "../../../src/store/database.ts";
 import { FootnoteError, messageOf } from "../../../src/support/errors.ts";
 
 import { counted } from "../../../src/support/text.ts";
@@ -111,12 +111,11 @@ export async function checkDatabase(settings: Settings): Promise<Finding[]> {
   const name = store.databaseUrl ? "PostgreSQL" : `SQLite in ${store.dataDir}`;
   const db = await openDatabase(store);
   try {
-    // Taking the lock is a write that changes nothing.
-    await exclusively(db, async () => undefined);
+    await tryWrite(db);
     return [fine(`${name} can be read and written.`)];
   } catch (error) {
     const setting = store.databaseUrl ? "the rights of the user in DATABASE_URL" : "FOOTNOTE_DATA_DIR";
-    return [fault(`${name} cannot be written (${messageOf(error)}): check ${setting}.`)];
+    return [fault(`${name} cannot be written (${causeOf(error)}): check ${setting}.`)];
   } finally {
     await db.destroy();
   }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { StorageOutage } from "../../store/outage.ts";
 import { loop, sleep } from "../../support/async.ts";
 import { claim, closeDelivery, saveRoute, setLeases, type Delivery } from "./store.ts";
 import type { ChatDeps, ChatContext } from "../context.ts";
@@ -15,9 +16,9 @@ const RENEW_MS = 1500;
 const POLL_MS = 500;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 15_000;
-/** Tries while the platform is down: about a day's worth, to wait an outage out. */
+/** Tries while the platform or the database is down: about a day's worth, to wait an outage out. */
 const OUTAGE_TRIES = 5760;
-/** Tries after a fault that is not the platform's: about two minutes' worth. */
+/** Tries after any other fault: about two minutes' worth. */
 const FAULT_TRIES = 12;
 /** Past this many deliveries, edits are rationed: their answers and endings use up Slack's 50 edits a minute. */
 const CROWD = 20;
@@ -115,7 +116,8 @@ export function createDeliveryWorker(deps: ChatDeps): DeliveryWorker {
         log.warn({ runId: delivery.runId, failures, err: error }, "A delivery was interrupted");
         if (refusal?.kind === "unreachable" && !delivery.route.diverted) await divert(delivery, refusal.message, lease);
         else if (refusal && refusal.kind !== "retry") return giveUp(delivery, refusal.message);
-        else if (failures >= (refusal ? OUTAGE_TRIES : FAULT_TRIES)) return giveUp(delivery, "It failed repeatedly.");
+        else if (failures >= (refusal || error instanceof StorageOutage ? OUTAGE_TRIES : FAULT_TRIES))
+          return giveUp(delivery, "It failed repeatedly.");
         else {
           const backoffMs = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** (failures - 1));
           await sleep(Math.max(refusal?.retryAfterMs ?? 0, backoffMs * (0.5 + Math.random() / 2)), signal);

@@ -1,5 +1,6 @@
 import { MAX_CONTEXT_CHARS, MAX_QUESTION_CHARS } from "../../research/schema/request.ts";
 import type { Run } from "../../runs/types.ts";
+import { StorageOutage } from "../../store/outage.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
 import { checkPerson } from "../access.ts";
@@ -28,7 +29,7 @@ export function createInbox(context: ChatContext): Inbox {
     try {
       return await handle(context, input, origin);
     } catch (error) {
-      if (error instanceof FootnoteError) return saying(error.message);
+      if (error instanceof FootnoteError || error instanceof StorageOutage) return saying(error.message);
       throw error;
     }
   };

@@ -1,5 +1,5 @@
 import { WRITTEN_STATUSES } from "../../research/schema/brief.ts";
-import type { Db } from "../../store/database.ts";
+import { inTransaction, type Db } from "../../store/database.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { checkChannel, checkPerson } from "../access.ts";
 import { addDelivery, stableId } from "../delivery/store.ts";
@@ -79,7 +79,7 @@ async function sayRefused({ db, platform }: ChatContext, watch: Watch, key: stri
   const text = ` Not checked this time. ${reason} The watch stays on, and is silent until it can run again.`;
   const { message } = saying("Watch: ", ...questionLine(request.question), text);
   const job = { type: "notice", owner: { workspace: place.workspace, userId: person.id }, place, message } as const;
-  await db.transaction().execute(async (transaction) => {
+  await inTransaction(db, async (transaction) => {
     const first = await transaction
       .updateTable("watches")
       .set({ refused: 1 })
