@@ -59,7 +59,7 @@ export const COMMANDS: RESTPutAPIApplicationCommandsJSONBody = [
       ...FILE_OPTIONS.map((name) => ({
         type: Option.Attachment as const,
         name,
-        description: "A document to use: PDF, Word, Excel, CSV, Markdown, text or HTML",
+        description: "A document to use: PDF, Word, Excel, PowerPoint, EML, CSV, Markdown, text or HTML",
       })),
     ],
   },

@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
 import { FootnoteError, rootCause } from "../support/errors.ts";
 import { unsupported } from "./readers/format.ts";
-import { isReadableName } from "./readers/limits.ts";
+import { isReadableName } from "./readers/file-names.ts";
 
 export interface FolderFile {
   /** Relative to the folder, with forward slashes. */

@@ -1,6 +1,7 @@
 import { strToU8, zipSync } from "fflate";
 
-const escapeXml = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+export const escapeXml = (text: string) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
 const OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
 export function buildZip(files: Record<string, string | Uint8Array>): Uint8Array {
@@ -149,4 +150,58 @@ export function buildXlsx(
     "xl/_rels/workbook.xml.rels": relationships(parts.map(({ type, path }) => [type, path])),
     ...Object.fromEntries(parts.map(({ path, xml }) => [`xl/${path}`, xml])),
   });
+}
+
+/** `xml` goes among the slide's shapes as it is, and `chart` is the file that the id `rId2` names. */
+export interface Slide {
+  title?: string;
+  lines?: string[];
+  xml?: string;
+  notes?: string;
+  chart?: string;
+  hidden?: boolean;
+}
+
+/** The files are numbered backwards, as after a deck has been reordered. */
+export function buildPptx(slides: Slide[]): Uint8Array {
+  const shape = (type: string, lines: string[]) =>
+    `<p:sp><p:nvSpPr><p:cNvPr id="1"/><p:nvPr><p:ph type="${type}"/></p:nvPr></p:nvSpPr><p:txBody>${lines.map((line) => `<a:p><a:r><a:t>${escapeXml(line)}</a:t></a:r></a:p>`).join("")}</p:txBody></p:sp>`;
+  const fileOf = (index: number) => `${slides.length - index}.xml`;
+  const files = slides.flatMap(({ title = "", lines = [], xml = "", notes = "", chart = "", hidden }, index) => {
+    const [file, number] = [fileOf(index), shape("sldNum", [String(index + 1)])];
+    const shapes = shape("body", lines) + shape("title", [title]) + xml + number;
+    return Object.entries({
+      [`ppt/slides/slide${file}`]: `<p:sld show="${hidden ? 0 : 1}"><p:cSld><p:spTree>${shapes}</p:spTree></p:cSld></p:sld>`,
+      [`ppt/notesSlides/notes${file}`]: `<p:notes>${shape("body", [notes])}${number}</p:notes>`,
+      [`ppt/charts/chart${file}`]: chart,
+      [`ppt/slides/_rels/slide${file}.rels`]: relationships([
+        ["notesSlide", `../notesSlides/notes${file}`],
+        ["chart", `../charts/chart${file}`],
+      ]),
+    });
+  });
+  const ids = slides.map((_, index) => `<p:sldId id="${256 + index}" r:id="rId${index + 1}"/>`);
+  return buildZip({
+    "ppt/presentation.xml": `<p:presentation><p:sldIdLst>${ids.join("")}</p:sldIdLst></p:presentation>`,
+    "ppt/_rels/presentation.xml.rels": relationships(
+      slides.map((_, index) => ["slide", `slides/slide${fileOf(index)}`]),
+    ),
+    ...Object.fromEntries(files),
+  });
+}
+
+export function buildEml(mail: {
+  headers?: string[];
+  text?: string;
+  html?: string;
+  attachments?: Record<string, string | Uint8Array>;
+}): string {
+  const part = (headers: string, data: string | Uint8Array) =>
+    `--part\r\n${headers}\r\nContent-Transfer-Encoding: base64\r\n\r\n${Buffer.from(data).toString("base64").replace(/.{76}/g, "$&\r\n")}\r\n`;
+  const body = part(`Content-Type: text/${mail.html ? "html" : "plain"}; charset=utf-8`, mail.html ?? mail.text ?? "");
+  const attached = Object.entries(mail.attachments ?? {}).map(([name, data]) =>
+    part(`Content-Type: application/octet-stream\r\nContent-Disposition: attachment; filename="${name}"`, data),
+  );
+  const headers = [...(mail.headers ?? []), "MIME-Version: 1.0", "Content-Type: multipart/mixed; boundary=part"];
+  return `${headers.join("\r\n")}\r\n\r\n${body}${attached.join("")}--part--\r\n`;
 }

@@ -65,7 +65,7 @@ ${problemHtml(draft.problem)}
 ${draft.question}</textarea>
 ${choices("Depth", "depth", DEPTH_CHOICES, draft.depth)}
 ${hasModel ? kinds : markup`<p class="notice">No model is set, so a brief quotes its sources. <code>footnote init</code> adds one.</p>`}
-<div class="send"><label class="files"><span>${draft.hadFiles ? "Choose your files again" : "Your own files"} <small>up to ${MAX_FILES}: PDF, Word, Excel, CSV or text</small></span>
+<div class="send"><label class="files"><span>${draft.hadFiles ? "Choose your files again" : "Your own files"} <small>up to ${MAX_FILES}: PDF, Word, Excel, PowerPoint, email, CSV or text</small></span>
 <input type="file" name="files" multiple data-max-files="${MAX_FILES}" data-max-bytes="${MAX_FILE_BYTES}"></label>
 <button class="primary">Research</button></div>
 </form>`;

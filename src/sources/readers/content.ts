@@ -66,6 +66,12 @@ export function partFigures(line: string): string {
   return line.replace(/(?<=\d)(?: ?\t| {2})[ \t]*(?=\d)/g, " | ");
 }
 
+/** What goes where text rises or comes down again. Run together, 10⁶ would read as 106, and 425 with note 1 as 4251. */
+export function raisedMark(before: string, after: string, rises: boolean): string {
+  if (!/\d/.test(before.slice(-1)) || !/^[-−]?\d/.test(after)) return "";
+  return rises ? "^" : " ";
+}
+
 /** Without its empty box, "Contract signed" would be quoted as done. */
 export function checkbox(checked: boolean): string {
   return checked ? "☒" : "☐";

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { textOf } from "../../../src/evidence/document.ts";
-import { isReadableName, MAX_PDF_PAGES, MAX_UNPACKED_BYTES } from "../../../src/sources/readers/limits.ts";
+import { isReadableName } from "../../../src/sources/readers/file-names.ts";
+import { MAX_PDF_PAGES, MAX_UNPACKED_BYTES } from "../../../src/sources/readers/limits.ts";
 import { readDocument } from "../../../src/sources/readers/read-document.ts";
 import { buildDocx, buildPdf, buildXlsx, buildZip } from "../../support/office-files.ts";
 

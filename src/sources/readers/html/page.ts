@@ -32,6 +32,9 @@ const HIDING_STYLE =
   /(^|[;\s])(display\s*:\s*none|visibility\s*:\s*(hidden|collapse)|(left|top|text-indent)\s*:\s*-\d{4})/i;
 /** Layouts set these on a container and undo them on what it holds, so they hide only an element's own text. */
 const VANISHING_STYLE = /(^|[;\s])((font-size|opacity)\s*:\s*0(\.0+)?[a-z%]*|color\s*:\s*transparent)\s*(;|!|$)/i;
+const BOLD_STYLE = /font(-weight)?\s*:\s*(bold|[6-9]00)/i;
+/** "Included" or "Not available". A longer label is a description, or planted. */
+const MAX_ICON_LABEL_CHARS = 16;
 const HIDING_CLASS = /(^|\s)(sr-only|visually-?hidden|screen-reader-text)(\s|$)/;
 /** Browsers stop nesting at 512. Unclosed tags go deeper, and would overflow the stack of every walk of the tree. */
 const MAX_DEPTH = 256;
@@ -60,7 +63,15 @@ export function parsePage(html: string): Page {
     const { name, attributes = {} } = open.at(-1) ?? {};
     if (name === "script") page.scripts.push({ type: attributes.type ?? "", text });
     else if (name === "title" && open.at(-2)?.into !== null) page.title ||= text;
+    else if (HIDING_CLASS.test(attributes.class ?? "")) labelCell(text);
     else if (!VANISHING_STYLE.test(attributes.style ?? "")) parent()?.appendChild(document.createTextNode(text));
+  };
+
+  /** A price list's ticks are pictures, whose meaning only a screen reader is told. */
+  const labelCell = (label: string | undefined): void => {
+    if (!label?.trim() || label.trim().length > MAX_ICON_LABEL_CHARS) return;
+    const cell = open.slice(-4).findLast(({ name, attributes }) => name === "td" || attributes.role === "cell");
+    cell?.into?.setAttribute("data-label", label);
   };
 
   new Parser({
@@ -69,7 +80,10 @@ export function parsePage(html: string): Page {
       const hidden = !FRAME.has(name) && isHidden(name, attributes);
       endText(!hidden && isBlock(name));
       noteMetadata(page, name, attributes);
+      if (parent()) labelCell(attributes["aria-label"] ?? attributes.alt);
       let into = hidden ? null : parent();
+      // The parser does not know that a `th` ends the `td` before it.
+      if (name === "th" && into?.localName === "td") into = into.parentElement;
       if (into && !FRAME.has(name) && open.length < MAX_DEPTH)
         into = into.appendChild(build(document, name, attributes));
       open.push({ name, attributes, into });
@@ -106,6 +120,7 @@ function build(document: Document, tag: string, attributes: Attributes): Element
     const value = attributes[name];
     if (value) element.setAttribute(name, value);
   }
+  if (BOLD_STYLE.test(attributes.style ?? "")) element.setAttribute("data-bold", "1");
   // Older blogs give a date's exact value as the title of an abbreviation.
   if (tag === "abbr" && attributes.title) element.setAttribute("datetime", attributes.title);
   return element;

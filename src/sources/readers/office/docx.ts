@@ -1,10 +1,11 @@
-import { zipSync } from "fflate";
+import { strFromU8, strToU8, zipSync } from "fflate";
 import mammoth from "mammoth";
 import { scanXml, type Archive } from "./archive.ts";
 import { datelineDay } from "../html/byline.ts";
 import { checkbox, openingOf, partFigures, underHeadings, type Block, type Content } from "../content.ts";
 import { blocksOf, linksOf } from "../html/dom.ts";
 import { parsePage } from "../html/page.ts";
+import { withNumbers } from "./word-numbering.ts";
 import { simplifyWordXml } from "./word-xml.ts";
 
 const TEXT_FILE = /^word\/(document\d*|footnotes|endnotes)\.xml$/;
@@ -27,7 +28,8 @@ export async function readDocx(archive: Archive): Promise<Content> {
 }
 
 async function htmlOf(archive: Archive): Promise<string> {
-  const files = [...archive].map(([path, xml]) => [path, TEXT_FILE.test(path) ? simplifyWordXml(xml) : xml] as const);
+  const prepare = (xml: Uint8Array): Uint8Array => strToU8(withNumbers(simplifyWordXml(strFromU8(xml)), archive));
+  const files = [...archive].map(([path, xml]) => [path, TEXT_FILE.test(path) ? prepare(xml) : xml] as const);
   const { value } = await mammoth.convertToHtml(
     // Packed again, so that the library sees only what was measured against the limit.
     { buffer: Buffer.from(zipSync(Object.fromEntries(files), { level: 0 })) },

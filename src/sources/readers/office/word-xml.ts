@@ -14,13 +14,16 @@ const RULES: [markup: RegExp, replacement: string][] = [
   // Read as one line, the fraction ½ would be 12. The mark shows that something stood here.
   [/<m:oMathPara\b[^<>]*>|<\/m:oMathPara>/g, ""],
   [/<m:oMath\b/g, "<w:r><w:t>[equation]</w:t></w:r><m:oMath"],
+  // A row may begin some columns in. Without a cell there, its values would move left.
+  [/<w:gridBefore (w:val="[1-9]\d?") ?\/>(.*?<\/w:trPr>)/gs, "$2<w:tc><w:tcPr><w:gridSpan $1/></w:tcPr></w:tc>"],
+  // What a paragraph looked like before a tracked change, its number included.
+  [/<w:pPrChange\b[^<>]*(?<!\/)>.*?<\/w:pPrChange>/gs, ""],
   // Looks and editing marks say nothing, and are most of the nodes that would be held in memory.
   [/<w:(?:rFonts|color|sz|szCs|lang|[bi]Cs|noProof|kern|shd|spacing|jc|ind|tcW|vAlign|proofErr)\b[^<>]*\/>/g, ""],
   [/ (?:w:rsid\w*|w14:(?:para|text)Id|xml:space)="\w*"(?=[^<>]*>)/g, ""],
   [/<w:([rp]Pr)><\/w:\1>/g, ""],
 ];
 
-export function simplifyWordXml(xml: Uint8Array): Uint8Array {
-  const source = new TextDecoder().decode(xml);
-  return new TextEncoder().encode(RULES.reduce((text, [markup, by]) => text.replace(markup, by), source));
+export function simplifyWordXml(xml: string): string {
+  return RULES.reduce((text, [markup, by]) => text.replace(markup, by), xml);
 }

@@ -1,16 +1,23 @@
-import { posix } from "node:path";
 import { counted } from "../../../support/text.ts";
-import { scanXml, type Archive, type XmlElement } from "./archive.ts";
+import { referenceOf, relatedPaths, scanXml, type Archive, type XmlElement } from "./archive.ts";
 import { builtInPattern, cellFormat, type CellFormat } from "./cell-format.ts";
-import { checkLength, type Block, type Content } from "../content.ts";
-import { sheetBlocks, type SheetRow } from "../tables/sheet.ts";
-import { isFigure } from "../tables/cells.ts";
+import { checkLength, raisedMark, type Block, type Content } from "../content.ts";
+import { checkRowCount, sheetBlocks, type SheetRow } from "../tables/sheet.ts";
+import { isFigure, looksLikeHeader } from "../tables/cells.ts";
+import { MAX_SPANNED_COLUMNS } from "../tables/table.ts";
+
+interface Style {
+  format: CellFormat;
+  isBold: boolean;
+}
 
 interface Workbook {
   strings: string[];
-  formats: CellFormat[];
+  styles: Style[];
   /** Formulas met so far with no result. Scripts that write workbooks leave the computing to whoever opens them. */
   uncomputed: number;
+  /** Rows met so far that hold anything. */
+  rows: number;
 }
 
 /** Excel's last column is XFD. */
@@ -18,13 +25,7 @@ const CELL_ADDRESS = /^([A-Z]{1,3})(\d+)$/;
 
 /** Reads the visible sheets, and each cell as it is shown. A formula gives the result that was saved with it. */
 export function readXlsx(archive: Archive): Content {
-  const paths = new Map<string | undefined, string>();
-  scanXml(archive.get("xl/_rels/workbook.xml.rels"), {
-    Relationship({ attributes: { Id, Type = "", Target = "" } }) {
-      const path = posix.resolve("/xl", Target).slice(1);
-      paths.set(Id, path).set(posix.basename(Type), path);
-    },
-  });
+  const paths = relatedPaths(archive, "xl/workbook.xml");
   const file = (idOrType: string | undefined): Uint8Array | undefined => archive.get(paths.get(idOrType) ?? "");
 
   const sheets: XmlElement["attributes"][] = [];
@@ -35,14 +36,14 @@ export function readXlsx(archive: Archive): Content {
   });
   const workbook = {
     strings: sharedStrings(file("sharedStrings")),
-    formats: formats(file("styles"), countsFrom1904),
+    styles: stylesOf(file("styles"), countsFrom1904),
     uncomputed: 0,
+    rows: 0,
   };
 
   let blocks: Block[] = [];
   for (const sheet of sheets.filter(({ state = "visible" }) => state === "visible")) {
-    const id = Object.entries(sheet).find(([name]) => name.endsWith(":id"))?.[1];
-    blocks = blocks.concat(sheetBlocks(sheet.name ?? null, rowsOf(file(id), workbook)));
+    blocks = blocks.concat(sheetBlocks(sheet.name ?? null, rowsOf(file(referenceOf(sheet)), workbook)));
     checkLength(blocks.reduce((chars, block) => chars + block.text.length, 0));
   }
   if (workbook.uncomputed === 0) return { blocks };
@@ -52,58 +53,98 @@ export function readXlsx(archive: Archive): Content {
 
 function sharedStrings(xml: Uint8Array | undefined): string[] {
   const strings: string[] = [];
-  let text = "";
-  scanXml(xml, {
-    t: (run) => (text += textOfRun(run)),
-    si() {
-      strings.push(text);
-      text = "";
-    },
-  });
+  const { handlers, take } = richText();
+  scanXml(xml, { ...handlers, si: () => strings.push(take()) });
   return strings;
 }
 
-/** Leaves out pronunciation guides, and restores characters that XML cannot hold, which are written as `_x000D_`. */
-function textOfRun({ text, parent }: XmlElement): string {
-  if (parent?.name === "rPh") return "";
-  return text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+/** Collects the runs of a cell's text, without pronunciation guides. `take` gives the text and starts the next. */
+function richText(): { handlers: Parameters<typeof scanXml>[1]; take: () => string } {
+  let [text, isRaised, wasRaised] = ["", false, false];
+  return {
+    handlers: {
+      vertAlign: ({ attributes }) => (isRaised = attributes.val === "superscript"),
+      t(run) {
+        // Characters that XML cannot hold are written as `_x000D_`.
+        const piece = run.text.replace(/_x([\dA-F]{4})_/gi, (_, code: string) =>
+          String.fromCharCode(Number.parseInt(code, 16)),
+        );
+        if (run.parent?.name !== "rPh")
+          text += (isRaised === wasRaised ? "" : raisedMark(text, piece, isRaised)) + piece;
+        [wasRaised, isRaised] = [isRaised, false];
+      },
+    },
+    take() {
+      const whole = text.trim();
+      [text, wasRaised] = ["", false];
+      return whole;
+    },
+  };
 }
 
-function formats(xml: Uint8Array | undefined, countsFrom1904: boolean): CellFormat[] {
+function stylesOf(xml: Uint8Array | undefined, countsFrom1904: boolean): Style[] {
   const patterns = new Map<string | undefined, string | undefined>();
-  const ids: string[] = [];
+  const boldFonts = new Set<number>();
+  const used: XmlElement["attributes"][] = [];
+  let font = 0;
   scanXml(xml, {
     numFmt: ({ attributes, parent }) =>
       parent?.name === "numFmts" && patterns.set(attributes.numFmtId, attributes.formatCode),
-    xf: ({ attributes, parent }) => parent?.name === "cellXfs" && ids.push(attributes.numFmtId ?? "0"),
+    b: ({ attributes, parent }) =>
+      parent?.parent?.name === "fonts" && !/0|false/.test(attributes.val ?? "") && boldFonts.add(font),
+    font: () => (font += 1),
+    xf: ({ attributes, parent }) => parent?.name === "cellXfs" && used.push(attributes),
   });
-  return ids.map((id) => cellFormat(patterns.get(id) ?? builtInPattern(id), countsFrom1904));
+  return used.map(({ numFmtId = "0", fontId }) => ({
+    format: cellFormat(patterns.get(numFmtId) ?? builtInPattern(numFmtId), countsFrom1904),
+    isBold: boldFonts.has(Number(fontId)),
+  }));
 }
 
 function rowsOf(xml: Uint8Array | undefined, workbook: Workbook): SheetRow[] {
-  const rows: SheetRow[] = [];
+  const rows = new Map<number, SheetRow>();
+  const inline = richText();
   let cells: string[] = [];
-  let [number, column, value, chars] = [0, -1, "", 0];
-  let isFormula = false;
+  let [number, column, saved, chars] = [0, -1, "", 0];
+  let [isFormula, isBold] = [false, true];
+  let above: string[] = [];
   scanXml(xml, {
+    ...inline.handlers,
     f: () => (isFormula = true),
-    v: ({ text }) => (value = text),
-    t: (run) => (value += textOfRun(run)),
+    v: ({ text }) => (saved = text.trim()),
     c({ attributes }) {
       column = placeOf(attributes.r)?.column ?? column + 1;
-      if (value) cells[column] = shown(value, attributes, workbook);
-      else if (isFormula && attributes.t !== "str") workbook.uncomputed += 1;
-      checkLength((chars += cells[column]?.length ?? 0));
-      [value, isFormula] = ["", false];
+      const value = inline.take() || saved;
+      const text = value && shown(value, attributes, workbook);
+      if (text) cells[column] = text;
+      else if (isFormula && !value && attributes.t !== "str") workbook.uncomputed += 1;
+      if (text) isBold &&= workbook.styles[Number(attributes.s ?? 0)]?.isBold ?? false;
+      checkLength((chars += text.length));
+      [saved, isFormula] = ["", false];
     },
     row({ attributes }) {
       number = Number(attributes.r) || number + 1;
-      if (cells.length > 0) rows.push({ number, cells });
-      [cells, column] = [[], -1];
+      if (cells.length > 0) {
+        checkRowCount((workbook.rows += 1));
+        cells = Array.from(cells, (cell: string | undefined) => cell ?? "");
+        rows.set(number, { number, cells, heading: isBold && dividesTable(cells, above) });
+        above = cells;
+      }
+      [cells, column, isBold] = [[], -1, true];
     },
-    mergeCell: ({ attributes }) => spread(rows, attributes.ref ?? ""),
+    mergeCell: ({ attributes }) => merge(rows, attributes.ref ?? "", number),
   });
-  return rows;
+  return [...rows.values()];
+}
+
+/** Whether a bold row names a section or a further table. At the top of a sheet, titles and labels are bold too. */
+function dividesTable(cells: readonly string[], above: readonly string[]): boolean {
+  const isSection = cells.findLastIndex(Boolean) <= above.findIndex(Boolean);
+  return (
+    above.filter(Boolean).length > 1 &&
+    looksLikeHeader(cells) &&
+    (isSection || (above.some(isFigure) && cells.filter(Boolean).length > 1))
+  );
 }
 
 function shown(value: string, { t: type = "n", s: style }: XmlElement["attributes"], workbook: Workbook): string {
@@ -111,20 +152,21 @@ function shown(value: string, { t: type = "n", s: style }: XmlElement["attribute
   if (type === "b") return value === "1" ? "TRUE" : "FALSE";
   if (type === "d") return value.replace(/T00:00.*/, "");
   if (type !== "n" || Number.isNaN(Number(value))) return value;
-  return (workbook.formats[Number(style ?? 0)] ?? cellFormat(undefined, false))(Number(value));
+  return (workbook.styles[Number(style ?? 0)]?.format ?? cellFormat(undefined, false))(Number(value));
 }
 
 /** A name merged over several rows or columns holds for each of them. An amount must appear only once. */
-function spread(rows: readonly SheetRow[], range: string): void {
+function merge(rows: ReadonlyMap<number, SheetRow>, range: string, lastRow: number): void {
   const [from, to] = range.split(":").map(placeOf);
-  if (!from || !to) return;
-  const top = rows.find((row) => row.number === from.row);
-  const text = top?.cells[from.column];
-  if (!text) return;
-  for (const row of isFigure(text) ? [top] : rows) {
-    if (row.number < from.row || row.number > to.row) continue;
+  const text = from && rows.get(from.row)?.cells[from.column];
+  if (!to || !text) return;
+  const columns = Math.min(to.column - from.column + 1, MAX_SPANNED_COLUMNS);
+  for (let number = from.row; number <= (isFigure(text) ? from.row : Math.min(to.row, lastRow)); number++) {
+    const row = rows.get(number);
+    if (!row) continue;
+    while (row.cells.length <= from.column) row.cells.push("");
     row.cells[from.column] = text;
-    (row.spans ??= []).push({ column: from.column, columns: to.column - from.column + 1 });
+    if (columns > 1) (row.spans ??= []).push({ column: from.column, columns });
   }
 }
 

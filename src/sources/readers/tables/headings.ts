@@ -3,7 +3,7 @@ import { filled, firstColumn, spread, widthAt, type Row, type Table } from "./ta
 
 /** Titles and notes above a table take a few rows; looking further would mistake data for the headings. */
 export const SEARCH_ROWS = 30;
-const MAX_HEADING_ROWS = 8;
+export const MAX_HEADING_ROWS = 8;
 
 /** The rows from `start` up to `end` name the columns. */
 export interface Headings {
@@ -88,6 +88,7 @@ function namesColumns(headings: readonly Row[], body: readonly Row[], mode: Tabl
   const isAmongYears = (column: number): boolean =>
     isYear(last.cells[column] ?? "") && below(column).length > 0 && below(column).every(isYear);
   if (columns.some(isAmongYears)) return false;
+  if (headings.length > body.length && !body.some((row) => row.cells.some(isFigure))) return false;
   if (headings.length > 1 || (!last.cells[labels] && columns.length > 1)) return true;
   if (columns.every((column) => isNoValue(last.cells[column] ?? "") && /^\P{L}+$/u.test(last.cells[column] ?? "")))
     return false;
@@ -108,39 +109,6 @@ function holdsFigures(body: readonly Row[], heading: Row, column: number): boole
   // The lower levels of the headings are words too, and come first.
   const leading = Math.min(Math.max(0, cells.findIndex(isFigure)), body.filter((row) => !row.cells[0]).length);
   return figures.length > 0 && figures.length > ((cells.length - leading) * 2) / 3;
-}
-
-/** Whether a further table starts at a row: it has names where the rows around it have figures. */
-export function startsTable(rows: readonly Row[], index: number, columnCount: number): boolean {
-  const [above, row] = [rows[index - 1], rows[index]];
-  if (!above || !row || !looksLikeHeader(row.cells) || index === rows.length - 1) return false;
-  const names = filled(row);
-  if (names.length < 2) return false;
-  const after = rows.slice(index + 1, index + MAX_HEADING_ROWS);
-  if (row.heading && !above.heading) return after.some((each) => !each.heading);
-  if (names.some((name) => isNoValue(name) && name !== "%")) return false;
-
-  const before = rows.slice(Math.max(0, index - SEARCH_ROWS), index);
-  const labels = labelColumn([...before, row]);
-  // A column's name does not recur among its values.
-  const recurs = [...before.filter((each) => !each.heading), ...after.slice(0, 1)].some((other) =>
-    row.cells.some((cell, column) => cell && cell === other.cells[column] && !looksLikeHeader(other.cells)),
-  );
-  const years = names.filter(isYear).map((name) => Number.parseInt(name));
-  const isSeries = years.length > 1 && years.every((year) => years.some((other) => Math.abs(year - other) === 1));
-  if (recurs || (years.length > 0 && row.cells[labels] && !isSeries)) return false;
-
-  const below = after.find((each) => !looksLikeHeader(each.cells));
-  const isSetOff = row.afterGap || filled(above).length === 1;
-  if (!below) return row.afterGap === true && names.length > columnCount;
-  const spanned = spread(row);
-  const isNamed = (each: Row): boolean[] =>
-    each.cells.flatMap((cell, column) => (column > labels && isFigure(cell) ? Boolean(spanned[column]) : []));
-  if (isSetOff && isNamed(below).includes(true) && spanned.filter(Boolean).length >= contents(below).length - 1)
-    return true;
-  // With nothing to set it off, it takes two columns of figures that both turn into different names.
-  const turns = (each: Row): boolean => isNamed(each).length > 1 && !isNamed(each).includes(false);
-  return new Set(names).size === names.length && turns(above) && turns(below);
 }
 
 /** The column in which the rows' labels stand. */
@@ -164,7 +132,7 @@ function isLabelled(row: Row): boolean {
   return filled(row).length === 2 && row.cells.filter((cell) => cell.endsWith(":")).length === 1;
 }
 
-function contents(row: Row): string[] {
+export function contents(row: Row): string[] {
   return row.cells.filter(isContent);
 }
 

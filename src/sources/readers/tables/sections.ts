@@ -19,30 +19,39 @@ export function sectionsOf(body: readonly Row[], running: string | undefined): (
   for (const row of body) counts.set(labelOf(row), (counts.get(labelOf(row)) ?? 0) + 1);
   const recurs = (row: Row): boolean => (counts.get(labelOf(row)) ?? 0) > 1;
   const hasSections = Boolean(running) || (Boolean(names[0]) && names.filter(Boolean).length > 1);
+  // Two names in a row are two levels, when the table does it more than once.
+  const hasLevels = names.filter((name, index) => name && names[index + 1]).length > 1;
 
-  let section = running;
+  let [outer, section] = ["", running];
   return body.map((row, index) => {
-    const [name, next] = [names[index], body[index + 1]];
+    const [name, next] = [names[index]?.replace(/:$/, ""), body[index + 1]];
     if (name) {
-      const isMarked = row.heading || name.endsWith(":") || Boolean(row.spans?.length);
-      const leads = next && (firstColumn(next) > firstColumn(row) || (recurs(next) && isFirstOfItsKind(body, index)));
-      const isValue = next && firstColumn(row) > firstColumn(next) && !row.spans?.length;
-      if (!isValue) section = isMarked || hasSections || leads ? name.replace(/:$/, "") : undefined;
+      if (next && firstColumn(row) > firstColumn(next) && !row.spans?.length) return undefined;
+      const isMarked = row.heading || labelOf(row).endsWith(":") || Boolean(row.spans?.length);
+      const leads =
+        next && (firstColumn(next) > firstColumn(row) || (recurs(next) && (index === 0 || startsOver(body, next))));
+      if (hasLevels && names[index + 1]) outer = name;
+      else section = isMarked || hasSections || leads ? [outer, name].filter(Boolean).join(", ") : undefined;
       return undefined;
     }
-    if (row.afterGap && !names[index - 1]) section = undefined;
-    if (!TOTAL.test(labelOf(row))) return section;
+    if (names[index - 1]) return section;
+    if (row.afterGap) section = undefined;
+    if (!section || !sumsUp(labelOf(row), section)) return section;
     // A total ends its section. It may be the whole table's, unless other sections have one too.
     const own = recurs(row) ? section : undefined;
-    section = undefined;
+    [outer, section] = [own ? outer : "", undefined];
     return own;
   });
 }
 
-/** Whether the rows start over after this one, with the label that the table began with. */
-function isFirstOfItsKind(body: readonly Row[], index: number): boolean {
-  const [first, next] = [body[0], body[index + 1]];
-  return index > 0 && first !== undefined && next !== undefined && labelOf(first) === labelOf(next);
+/** "Total", or "Net cash used in financing activities" under "Cash flows from financing activities". */
+function sumsUp(label: string, section: string): boolean {
+  return TOTAL.test(label) || (/^net\b/i.test(label) && label.endsWith(section.split(" ").slice(-2).join(" ")));
+}
+
+/** Whether a row has the label that the table began with. */
+function startsOver([first]: readonly Row[], row: Row): boolean {
+  return first !== undefined && labelOf(first) === labelOf(row);
 }
 
 function labelOf(row: Row): string {

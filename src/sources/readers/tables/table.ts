@@ -1,4 +1,5 @@
 import { oneLine } from "../content.ts";
+import { isFigure } from "./cells.ts";
 
 /** A table as the reader of any format finds it. `nameCells` turns it into text. */
 export interface Table {
@@ -42,7 +43,7 @@ export interface ListedCell {
 }
 
 /** Wider than any real table, even a filing's with three columns for each figure. A hostile span must not fill memory. */
-const MAX_SPANNED_COLUMNS = 200;
+export const MAX_SPANNED_COLUMNS = 200;
 
 export function placeCells(listed: readonly (readonly ListedCell[])[]): Row[] {
   /** For each column, the first row in which it is free. */
@@ -64,6 +65,7 @@ export function placeCells(listed: readonly (readonly ListedCell[])[]): Row[] {
 /** The rows that hold anything, each cell on one line, and a cell that spans rows repeated in each of them. */
 export function filledRows(rows: readonly Row[]): Row[] {
   let running: (Span & { text: string; until: number })[] = [];
+  let [hasData, wasEmpty] = [false, false];
   return rows.flatMap((row, index) => {
     const cells = Array.from(row.cells, (cell: string | undefined) => (cell ? oneLine(cell) : ""));
     const isEmpty = !cells.some(Boolean);
@@ -77,7 +79,11 @@ export function filledRows(rows: readonly Row[]): Row[] {
       const text = cells[span.column];
       if (text && span.rows && span.rows > 1) running.push({ ...span, text, until: index + span.rows });
     }
-    return isEmpty ? [] : { ...row, cells, spans };
+    // Filings space their heading rows with empty ones, so those part nothing until the figures have begun.
+    const afterGap = row.afterGap ?? (wasEmpty && hasData);
+    hasData ||= cells.some(isFigure);
+    wasEmpty = isEmpty;
+    return isEmpty ? [] : { ...row, cells, afterGap, spans: spans.length > 0 ? spans : undefined };
   });
 }
 

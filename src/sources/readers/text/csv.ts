@@ -1,7 +1,8 @@
 import { parse, type Options } from "csv-parse/sync";
 import { FootnoteError } from "../../../support/errors.ts";
 import { checkLength, type Content } from "../content.ts";
-import { sheetBlocks } from "../tables/sheet.ts";
+import { looksLikeHeader } from "../tables/cells.ts";
+import { checkRowCount, sheetBlocks, type SheetRow } from "../tables/sheet.ts";
 
 /** The comma is last because it also occurs inside values, as in 1,5: any other separator that fits as well wins. */
 const SEPARATORS = ["\t", ";", "|", ","];
@@ -18,22 +19,37 @@ export function readCsv(source: string): Content {
   // Excel takes a first line of `sep=;` as an instruction, and does not show it as a row.
   const hint = /^"?sep=(.)"?(\r\n|\n|\r)/i.exec(source);
   const text = source.slice(hint?.[0].length);
-  const records = parseRecords(text, hint?.[1] ?? separatorOf(text));
-  return {
-    blocks: sheetBlocks(
-      null,
-      records.map((cells, index) => ({ number: index + 1, cells })),
-    ),
-  };
+  return { blocks: sheetBlocks(null, markSplitRows(parseRows(text, hint?.[1] ?? separatorOf(text)))) };
 }
 
-function parseRecords(text: string, delimiter: string): string[][] {
+function parseRows(text: string, delimiter: string): SheetRow[] {
+  const rows: SheetRow[] = [];
+  let number = 0;
+  const keep = (cells: string[]): null => {
+    number += 1;
+    if (cells.some((cell) => cell.trim()))
+      checkRowCount(rows.push({ number, cells: cells.map((cell) => cell.trim()) }));
+    return null;
+  };
   try {
-    return parse(text, { ...AS_PEOPLE_SAVE, delimiter });
+    parse(text, { ...AS_PEOPLE_SAVE, delimiter, on_record: keep });
+    return rows;
   } catch (cause) {
-    const row = cause instanceof Error && "records" in cause ? Number(cause.records) + 1 : 1;
-    throw new FootnoteError("invalid", `a quotation mark in row ${row} is never closed: close or remove it`, { cause });
+    if (cause instanceof FootnoteError) throw cause;
+    const message = `a quotation mark in row ${number + 1} is never closed: close or remove it`;
+    throw new FootnoteError("invalid", message, { cause });
   }
+}
+
+/** A row that is longer than its header may have a separator in a value, such as 1,200 without quotes. */
+function markSplitRows(rows: SheetRow[]): SheetRow[] {
+  let width = Infinity;
+  for (const [index, row] of rows.entries()) {
+    const follows = rows[index - 1]?.number === row.number - 1;
+    if (looksLikeHeader(row.cells) || !follows) width = Math.max(row.cells.length, follows ? width : 0);
+    else if (width > 1 && row.cells.slice(width).some(Boolean)) row.doubt = true;
+  }
+  return rows;
 }
 
 /** The separator that splits the most rows into one and the same number of cells. */
