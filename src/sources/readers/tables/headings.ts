@@ -62,7 +62,7 @@ function stacks(rows: readonly Row[], { start, end }: Headings, mode: Table["hea
 function covers(headings: readonly Row[], body: readonly Row[]): boolean {
   const names = headings.map(spread);
   const labels = labelColumn([...headings, ...body]);
-  const next = body.findIndex((row, index) => index > 0 && row.afterGap && looksLikeHeader(row.cells));
+  const next = nextHeadings(body);
   const isNamed = body.slice(0, next > 0 ? next + 1 : undefined).flatMap((row) =>
     row.cells.flatMap((cell, column) => {
       if (column <= labels || !isContent(cell)) return [];
@@ -100,7 +100,7 @@ function namesColumns(headings: readonly Row[], body: readonly Row[], mode: Tabl
 
 /** Whether the cells under a heading are figures, but for the odd remark. */
 function holdsFigures(body: readonly Row[], heading: Row, column: number): boolean {
-  const next = body.findIndex((row, index) => index > 0 && row.afterGap && looksLikeHeader(row.cells));
+  const next = nextHeadings(body);
   const cells = body
     .slice(0, next > 0 ? next : undefined)
     .flatMap((row) => row.cells.slice(column, column + widthAt(heading, column)))
@@ -109,6 +109,14 @@ function holdsFigures(body: readonly Row[], heading: Row, column: number): boole
   // The lower levels of the headings are words too, and come first.
   const leading = Math.min(Math.max(0, cells.findIndex(isFigure)), body.filter((row) => !row.cells[0]).length);
   return figures.length > 0 && figures.length > ((cells.length - leading) * 2) / 3;
+}
+
+/** Where a further table may begin, whose headings say nothing of this one's columns. */
+function nextHeadings(body: readonly Row[]): number {
+  return body.findIndex(
+    (row, index) =>
+      index > 0 && (row.afterGap || (row.heading && filled(row).length > 1)) && looksLikeHeader(row.cells),
+  );
 }
 
 /** The column in which the rows' labels stand. */
