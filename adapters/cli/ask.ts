@@ -91,6 +91,8 @@ async function prepare({ services }: App, request: Request, out: string): Promis
   }
   if (!services.models && !kindOf(request).needs.model)
     remark("No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so the brief will quote its sources.");
+  const unpriced = await services.priceNotice();
+  if (unpriced) remark(unpriced);
   if (request.web && services.searchNotice) remark(services.searchNotice);
 }
 

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { modelServerOf, runSettingsOf } from "../../src/app/configs.ts";
 import { secretsOf } from "../../src/app/settings.ts";
 import { createModels } from "../../src/models/models.ts";
+import { unpricedNotice } from "../../src/models/prices.ts";
 import { checkAgainstSources, ClaimToCheck } from "../../src/research/write/check-claims.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { redactor } from "../../src/support/log.ts";
@@ -24,6 +25,9 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
     settings: runSettingsOf(settings),
     signal: new AbortController().signal,
   };
+
+  const unpriced = await unpricedNotice(deps.settings.models);
+  if (unpriced) remark(unpriced);
 
   let held = 0;
   try {

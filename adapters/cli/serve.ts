@@ -86,6 +86,7 @@ export async function serve(settings: Settings, { pacing }: ServeOptions = {}): 
       services.models
         ? `Model: ${settings.OPENAI_MODEL}`
         : "No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so briefs will quote their sources.",
+      await services.priceNotice(),
       services.searchNotice,
       slack &&
         `Slack: connected${slack.handle ? `; its request URL is ${settings.PUBLIC_URL ?? web.url}/slack/events` : ""}`,

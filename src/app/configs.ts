@@ -8,6 +8,7 @@ import type { ReaderDeps } from "../sources/reader.ts";
 import type { StoreConfig } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
 import type { Proxies } from "../support/network/proxies.ts";
+import { isLocalServer } from "./local-server.ts";
 import type { ProxySettings, Settings } from "./settings.ts";
 
 /** Null in quotes mode. */
@@ -20,8 +21,12 @@ export function modelServerOf(settings: Settings): ModelServer | null {
   return {
     apiKey,
     baseUrl,
+    isLocal: isLocalServer(settings.OPENAI_BASE_URL),
     api: settings.FOOTNOTE_MODEL_API ?? (isOpenAi ? "responses" : "chat"),
     timeoutMs: settings.FOOTNOTE_MODEL_TIMEOUT_SECONDS * 1000,
+    concurrency: settings.FOOTNOTE_MODEL_CONCURRENCY,
+    contextTokens: settings.FOOTNOTE_MODEL_CONTEXT_TOKENS || null,
+    effort: settings.FOOTNOTE_REASONING_EFFORT ?? null,
     exportTraces: isOpenAi && settings.FOOTNOTE_OPENAI_TRACES === "on",
   };
 }

@@ -1,4 +1,5 @@
 import { createModels } from "../models/models.ts";
+import { unpricedNotice } from "../models/prices.ts";
 import type { Services } from "../runs/load-inputs.ts";
 import type { Run } from "../runs/types.ts";
 import { createHostedAgent } from "../sources/hosted/choose.ts";
@@ -17,6 +18,8 @@ import type { SearchProvider } from "../sources/types.ts";
 export interface OpenServices extends Services {
   /** What the host should be told at start-up about the search in use. */
   searchNotice: string | null;
+  /** What the host should be told at start-up when the dollar limits leave a model out. */
+  priceNotice(): Promise<string | null>;
   /** Throws a `FootnoteError` when the folder is not there. */
   libraryAt(folder: string): Library;
   /** Starts what a run is about to need, so that it loads while the first search is under way. */
@@ -28,7 +31,7 @@ export interface OpenServices extends Services {
 export function openServices(settings: Settings, db: Db, log: Logger, parser: Parser = createParser()): OpenServices {
   const server = modelServerOf(settings);
   const hosted = hostedConfigOf(settings);
-  const models = server && createModels(server);
+  const models = server && createModels(server, openCache(db));
   const caching = { parser, cache: openCache(db), cacheMs: settings.FOOTNOTE_CACHE_HOURS * 3_600_000 };
   const { providers, notice } = createProviders(searchConfigOf(settings), caching);
   const reader = createReader({ ...caching, ...readerConfigOf(settings) });
@@ -56,6 +59,7 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
     ranker: wordRanker,
     providersFor: (run) => [...librariesFor(run), ...providers].filter((provider) => mayUse(run, provider)),
     searchNotice: notice,
+    priceNotice: () => unpricedNotice(runSettingsOf(settings).models),
     libraryAt,
     warm: () => parser.warm(),
     async close() {

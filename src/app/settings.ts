@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { parse as parseEnv } from "dotenv";
 import { decodeBuffer } from "encoding-sniffer";
 import { z } from "zod";
+import { EFFORTS } from "../models/types.ts";
 import { Site } from "../research/schema/request.ts";
 import { PROVIDER_NAMES } from "../sources/types.ts";
 import { FootnoteError } from "../support/errors.ts";
@@ -56,6 +57,10 @@ const Settings = z.object({
   FOOTNOTE_ANALYST_MODEL: text,
   FOOTNOTE_CHECKER_MODEL: text,
   FOOTNOTE_OPENAI_TRACES: oneOf(["on", "off"]).default("on"),
+  FOOTNOTE_REASONING_EFFORT: oneOf(EFFORTS).optional(),
+  /** 0 leaves it to be found out. */
+  FOOTNOTE_MODEL_CONTEXT_TOKENS: whole(0, 0).refine((tokens) => !tokens || tokens >= 2048, "must be 2048 or more"),
+  FOOTNOTE_MODEL_CONCURRENCY: whole(1, 32),
   FOOTNOTE_MODEL_TIMEOUT_SECONDS: whole(1, 180),
   FOOTNOTE_EVIDENCE_CHARS: whole(1000, 12_000),
 

@@ -13,29 +13,38 @@ import {
   Usage,
   type AgentOutputItem,
   type Model,
+  type ModelRequest,
   type ModelSettings,
 } from "@openai/agents";
 import { z } from "zod";
+import { bareName } from "./prices.ts";
+import type { ModelProfiles } from "./profiles.ts";
+import { textOf } from "./read-reply.ts";
 import { repair, shapeOf } from "./repair.ts";
 import { createTransport } from "./transport.ts";
-import { UnusableOutput, type AgentSpec, type Call, type Completion, type Models, type ModelServer } from "./types.ts";
+import { OPENAI_URL, UnusableOutput, type AgentSpec, type Call, type Models, type ModelServer } from "./types.ts";
 
 /** Footnote's agents as Agents SDK agents, with each request that they make passed through the call's meter. */
 export function connectAgents(
   server: ModelServer,
+  profiles: ModelProfiles,
   traceIdOf: (runId: string) => string,
 ): Pick<Models, "ask" | "act" | "close"> {
-  const send = createTransport(server);
+  const send = createTransport(server, profiles);
   // Importing the SDK registers an exporter to OpenAI whatever the base URL, so it is always replaced.
   const exporter = server.exportTraces ? traceExporter(server) : null;
   setTraceProcessors(exporter ? [exporter] : []);
 
-  function runnerFor(call: Call, accept: (completion: Completion) => void): Runner {
+  function runnerFor(call: Call, onText?: (text: string) => void): Runner {
     const model: Model = {
       async getResponse(request) {
         const shown = { instructions: request.systemInstructions ?? "", input: inputText(request.input) };
-        const completion = await call.meter(shown, (signal) => send(call.model, { ...request, signal }));
-        accept(completion);
+        const prompt = `${shown.instructions}\n${shown.input}`;
+        const completion = await call.meter(shown, (signal, maxOutputTokens) =>
+          send({ ...call, request, prompt, signal, maxOutputTokens }),
+        );
+        if (completion.flaw) throw new UnusableOutput(completion.flaw, completion);
+        onText?.(completion.text);
         const { inputTokens, outputTokens } = completion;
         return {
           output: completion.items as AgentOutputItem[],
@@ -57,17 +66,14 @@ export function connectAgents(
   return {
     async ask(spec, input, call) {
       let text = "";
-      const runner = runnerFor(call, (completion) => {
-        if (completion.flaw) throw new UnusableOutput(completion.flaw);
-        text = completion.text;
-      });
+      const runner = runnerFor(call, (said) => (text = said));
       // Other servers may ignore the schema, or enforce it without showing it to the model.
       const form =
         server.api === "chat"
           ? `\n\nReply with one JSON object on one line and nothing else, in this form:\n${shapeOf(spec.output)}`
           : "";
       const agent = new Agent({
-        ...basics(spec, call),
+        ...basics(spec, call, server),
         instructions: spec.instructions + form,
         outputType: spec.output as z.ZodObject,
       });
@@ -93,11 +99,10 @@ export function connectAgents(
           errorFunction: null,
         }),
       );
-      const runner = runnerFor(call, ({ flaw }) => {
-        if (flaw) throw new UnusableOutput(flaw);
-      });
       try {
-        await runner.run(new Agent({ ...basics(spec, call), tools }), input, { maxTurns: spec.maxTurns });
+        await runnerFor(call).run(new Agent({ ...basics(spec, call, server), tools }), input, {
+          maxTurns: spec.maxTurns,
+        });
       } catch (error) {
         const cause = error instanceof ToolCallError ? error.error : error;
         // An agent that runs out of turns or fumbles a call has simply finished: what its tools did stands.
@@ -112,8 +117,9 @@ export function connectAgents(
 function basics(
   spec: AgentSpec,
   call: Call,
+  { effort }: ModelServer,
 ): { name: string; instructions: string; model: string; modelSettings: ModelSettings } {
-  const modelSettings = { ...getDefaultModelSettings(call.model), maxTokens: spec.maxOutputTokens };
+  const modelSettings = { ...getDefaultModelSettings(bareName(call.model)), ...(effort && { reasoning: { effort } }) };
   return { name: spec.name, instructions: spec.instructions, model: call.model, modelSettings };
 }
 
@@ -121,14 +127,13 @@ function isModelFault(error: unknown): boolean {
   return [ModelBehaviorError, ModelRefusalError, MaxTurnsExceededError].some((kind) => error instanceof kind);
 }
 
-function inputText(input: string | readonly object[]): string {
+/** What the model reads of the conversation so far. Earlier thoughts are left out, as many servers leave them out. */
+function inputText(input: ModelRequest["input"]): string {
   if (typeof input === "string") return input;
-  return input
-    .map((item) => ("content" in item && typeof item.content === "string" ? item.content : JSON.stringify(item)))
-    .join("\n");
+  return input.map(textOf).filter(Boolean).join("\n");
 }
 
 function traceExporter({ apiKey, baseUrl }: ModelServer): BatchTraceProcessor {
-  const endpoint = `${baseUrl ?? "https://api.openai.com/v1"}/traces/ingest`;
+  const endpoint = `${baseUrl ?? OPENAI_URL}/traces/ingest`;
   return new BatchTraceProcessor(new OpenAITracingExporter({ apiKey: apiKey ?? undefined, endpoint, maxRetries: 1 }));
 }

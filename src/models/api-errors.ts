@@ -3,6 +3,7 @@ import { FootnoteError, retryAfterMs } from "../support/errors.ts";
 import { redactor } from "../support/log.ts";
 import { keyRejected, outOfCredit, rejected, unanswered, type Service } from "../support/service-errors.ts";
 import { clip } from "../support/text.ts";
+import { FILTER_ADVICE } from "./types.ts";
 
 /** A service that speaks OpenAI's API. */
 export interface OpenAiService extends Service {
@@ -20,8 +21,6 @@ const NO_ACCESS = /model_not_found|access to (the )?model|must be verified/i;
 const NO_TOOLS = /support tool|tool.use is not|tool.call.parser|tools param requires/i;
 /** Gemini answers a bad key with 400. */
 const BAD_KEY = /api.key/i;
-
-export const FILTER_ADVICE = "reword the question, or use a model or a filter that allows the subject.";
 
 /** All that a server said about a failure, as one text to match. */
 export function wordsOf(error: APIError): string {

@@ -5,8 +5,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 
 /** Finds the answer in a reply that is not the bare JSON asked for, so that a second call is rarely needed. */
 export function repair<T>(reply: string, agent: Pick<Answerer<T>, "output" | "fromProse">): T | null {
-  // Reasoning may hold drafts of the answer. Some servers drop its opening tag, and a cut-off reply lacks the closing one.
-  const text = reply.replace(/^[^]*<\/think(ing)?>/i, "").replace(/<think(ing)?>[^]*$/i, "");
+  const text = withoutThoughts(reply);
   const schema = z.toJSONSchema(agent.output);
   const answersIn = (form: string): T[] =>
     objectsIn(form).flatMap((candidate) => {
@@ -17,6 +16,11 @@ export function repair<T>(reply: string, agent: Pick<Answerer<T>, "output" | "fr
   const answers = plain.length > 0 ? plain : answersIn(withField(text, schema));
   // The last is the final one, but an empty example after a checker's objections must not stand for its verdict.
   return answers.findLast((answer) => !isEmpty(answer)) ?? answers.at(-1) ?? agent.fromProse?.(text) ?? null;
+}
+
+/** Reasoning may hold drafts of the answer. Some servers drop its opening tag, and a cut-off reply lacks the closing one. */
+export function withoutThoughts(reply: string): string {
+  return reply.replace(/^[^]*<\/think(ing)?>/i, "").replace(/<think(ing)?>[^]*$/i, "");
 }
 
 function isEmpty(answer: unknown): boolean {

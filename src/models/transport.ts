@@ -1,147 +1,91 @@
-import {
-  ModelBehaviorError,
-  OpenAIProvider,
-  type AgentOutputItem,
-  type ModelRequest,
-  type ModelResponse,
-} from "@openai/agents";
-import OpenAI, { APIConnectionTimeoutError, APIError } from "openai";
-import { z } from "zod";
-import { FootnoteError, neverConnected } from "../support/errors.ts";
-import { explainApiError, isFinal, type OpenAiService } from "./api-errors.ts";
+import type { ModelRequest } from "@openai/agents";
+import { FootnoteError } from "../support/errors.ts";
+import { explainApiError } from "./api-errors.ts";
+import { CallQueue, type Turn } from "./call-queue.ts";
+import { contextIn, isOverflow, wasCut } from "./context-window.ts";
 import { estimateTokens, priceOf } from "./prices.ts";
-import type { Completion, ModelServer } from "./types.ts";
+import type { ModelProfiles } from "./profiles.ts";
+import type { Reply } from "./read-reply.ts";
+import { createRequester } from "./request.ts";
+import { OPENAI_URL, type Completion, type ModelServer } from "./types.ts";
 
-const CutOff = z.union([
-  z.object({ status: z.literal("incomplete") }),
-  z.object({ choices: z.tuple([z.object({ finish_reason: z.literal("length") })]) }),
-]);
+export interface Outgoing extends Turn {
+  model: string;
+  request: ModelRequest;
+  /** The instructions and the input, as the model reads them. */
+  prompt: string;
+  maxOutputTokens: number;
+}
 
-/** Gateways that have already sent a 200 put their upstream's failure in its body. */
-const Refusal = z.object({ error: z.object({ message: z.string(), code: z.int().min(400).max(599).catch(502) }) });
-/** Some servers give a chat message's content as parts, with reasoning among them. The SDK passes those on as its text. */
-const Content = z.union([
-  z.string(),
-  z.array(z.object({ text: z.string().catch("") })).transform((parts) => parts.map(({ text }) => text).join("")),
-]);
+/** A prompt that leaves less of the context than this for the reply is not sent. */
+const LEAST_OUTPUT_TOKENS = 200;
 
-/** Servers agree on no code for this, so their wording has to do: OpenAI, vLLM, llama.cpp and Gemini in turn. */
-const OVERFLOW = /context.length|context window|context.size|too many tokens|input token count|prompt is too long/i;
+/** Sends one billable request in its turn. Rejects with a `FootnoteError` whose code says whether another would be safe. */
+export function createTransport(server: ModelServer, profiles: ModelProfiles): (call: Outgoing) => Promise<Completion> {
+  const requestReply = createRequester(server);
+  const queue = new CallQueue({ size: server.concurrency, timeoutMs: server.timeoutMs, serverQueues: server.isLocal });
+  const service = {
+    label: `The model server at ${new URL(server.baseUrl ?? OPENAI_URL).host}`,
+    urlSetting: "OPENAI_BASE_URL",
+    keySetting: "OPENAI_API_KEY",
+    rateSetting: "FOOTNOTE_MODEL_CONCURRENCY",
+    apiKey: server.apiKey,
+  };
+  /** For each model, the number of tokens that its server cuts a long prompt to. */
+  const cutsTo = new Map<string, number>();
 
-/** Ever plainer requests, for servers that turn options down. The instructions describe the schema in any case. */
-const CHAT_FORMS: ((request: ModelRequest) => ModelRequest)[] = [
-  (request) => request,
-  (request) => ({ ...request, outputType: "text", modelSettings: { maxTokens: request.modelSettings.maxTokens } }),
-  (request) => ({ ...request, outputType: "text", modelSettings: {} }),
-];
-
-/** Sends one billable request. Rejects with a `FootnoteError` whose code says whether another would be safe. */
-export function createTransport(server: ModelServer): (model: string, request: ModelRequest) => Promise<Completion> {
-  const client = new OpenAI({
-    // Local servers need no key, but the client insists on one.
-    apiKey: server.apiKey ?? "none",
-    baseURL: server.baseUrl ?? "https://api.openai.com/v1",
-    timeout: server.timeoutMs,
-    // The client's own retries would pay again, unseen, for a reply that was lost.
-    maxRetries: 0,
-  });
-  const provider = new OpenAIProvider({ openAIClient: client, useResponses: server.api === "responses" });
-  const forms = server.api === "responses" ? [withoutMaxLength] : CHAT_FORMS;
-  /** For each model, the first form that its server has taken. */
-  const taken = new Map<string, number>();
-
-  async function respond(name: string, request: ModelRequest, form = taken.get(name) ?? 0): Promise<ModelResponse> {
+  async function send(call: Outgoing, signal: AbortSignal): Promise<Completion> {
+    const { model, request, prompt } = call;
+    const contextTokens = await profiles.contextTokens(model);
+    const left = (contextTokens ?? Infinity) - estimateTokens(prompt);
+    if (left < LEAST_OUTPUT_TOKENS) return overflow(contextTokens);
+    // vLLM refuses an output limit that passes the context's end, and Ollama drops the prompt's start to reach it.
+    const modelSettings = { ...request.modelSettings, maxTokens: Math.min(call.maxOutputTokens, left) };
     try {
-      const response = await (await provider.getModel(name)).getResponse(forms[form]?.(request) ?? request);
-      const refusal = Refusal.safeParse(response.providerData).data?.error;
-      if (refusal) throw APIError.generate(refusal.code, { error: refusal }, undefined, new Headers());
-      taken.set(name, form);
-      return response;
+      const reply = await requestReply(model, { ...request, modelSettings, signal });
+      profiles.refusing.delete(model);
+      return await complete(call, reply);
     } catch (error) {
-      if (form + 1 === forms.length || !mayBeUnsupportedOption(error)) throw error;
-      return respond(name, request, form + 1);
+      call.signal.throwIfAborted();
+      if (signal.aborted)
+        throw new FootnoteError(
+          "reply_lost",
+          `${service.label} did not answer in time: raise FOOTNOTE_MODEL_TIMEOUT_SECONDS.`,
+        );
+      if (isOverflow(error)) {
+        const stated = contextIn(error.message);
+        if (stated) profiles.sawContext(model, stated);
+        return overflow(stated);
+      }
+      const failure = explainApiError({ ...service, model }, error);
+      if (failure.code === "key_rejected" || failure.code === "invalid") profiles.refusing.add(model);
+      throw failure;
     }
   }
 
-  return async (model, request) => {
-    const sentTokens = estimateTokens(`${request.systemInstructions}${JSON.stringify(request.input)}`);
-    const billed = async (
-      inputTokens: number,
-      outputTokens: number,
-      cachedTokens = 0,
-    ): Promise<Omit<Completion, "items" | "text" | "flaw">> => ({
-      inputTokens,
-      outputTokens,
-      costUsd: await priceOf(model, { inputTokens, outputTokens, cachedTokens }),
-    });
-    try {
-      const { output, usage, providerData } = await respond(model, request);
-      const text = output.map(textOf).filter(Boolean).join("\n");
-      const cachedTokens = usage.inputTokensDetails[0]?.["cached_tokens"];
-      return {
-        items: output,
-        text,
-        flaw: CutOff.safeParse(providerData).success ? "cut_off" : null,
-        // A server that reports no usage must not make the token limit toothless.
-        ...(await billed(usage.inputTokens || sentTokens, usage.outputTokens || estimateTokens(text), cachedTokens)),
-      };
-    } catch (error) {
-      request.signal?.throwIfAborted();
-      if (error instanceof ModelBehaviorError) {
-        return {
-          items: [],
-          text: "",
-          flaw: "cut_off",
-          ...(await billed(sentTokens, request.modelSettings.maxTokens ?? 0)),
-        };
-      }
-      if (isOverflow(error))
-        return { items: [], text: "", flaw: "overflow", inputTokens: 0, outputTokens: 0, costUsd: 0 };
-      throw explain(error, {
-        label: `The model server at ${new URL(client.baseURL).host}`,
-        urlSetting: "OPENAI_BASE_URL",
-        keySetting: "OPENAI_API_KEY",
-        apiKey: server.apiKey,
-        model,
-      });
-    }
+  async function complete({ model, prompt }: Outgoing, { cachedTokens, ...reply }: Reply): Promise<Completion> {
+    const inputTokens = reply.inputTokens || estimateTokens(prompt);
+    const costUsd = await priceOf(model, { inputTokens, outputTokens: reply.outputTokens, cachedTokens });
+    if (reply.thoughtTokens > 0) await profiles.sawThinking(model, reply.thoughtTokens);
+    // Some gateways leave the cached tokens out of their count.
+    const counted = reply.inputTokens + (cachedTokens > reply.inputTokens ? cachedTokens : 0);
+    const cutAgain = counted === cutsTo.get(model);
+    if (!cutAgain && !wasCut(prompt, counted)) return { ...reply, inputTokens, costUsd };
+
+    // Ollama cuts to half its context. If a prompt that would fit in twice the count was cut, the count is the whole.
+    const contextTokens = estimateTokens(prompt) > 2 * counted ? 2 * counted : counted;
+    cutsTo.set(model, counted);
+    profiles.sawContext(model, contextTokens);
+    return { ...reply, inputTokens, costUsd, flaw: "overflow", contextTokens };
+  }
+
+  return (call) => {
+    const queuedAt = Date.now();
+    return queue.run(call, async (signal) => ({ waitedMs: Date.now() - queuedAt, ...(await send(call, signal)) }));
   };
 }
 
-/** OpenAI's strict mode does not promise to take this keyword, and its models do not need it. */
-function withoutMaxLength(request: ModelRequest): ModelRequest {
-  const outputType = JSON.stringify(request.outputType, (key, value: unknown) =>
-    key === "maxLength" ? undefined : value,
-  );
-  return { ...request, outputType: JSON.parse(outputType) as ModelRequest["outputType"] };
-}
-
-function textOf(item: AgentOutputItem): string {
-  if (item.type === "function_call") return `${item.name}(${item.arguments})`;
-  if (item.type !== "message" || item.role !== "assistant") return "";
-  return item.content
-    .map((part) => (part.type === "output_text" ? (Content.safeParse(part.text).data ?? "") : ""))
-    .join("");
-}
-
-function isOverflow(error: unknown): boolean {
-  return (
-    error instanceof APIError &&
-    error.status !== 429 &&
-    (error.status === 413 || OVERFLOW.test(`${error.code} ${error.type} ${error.message}`))
-  );
-}
-
-function mayBeUnsupportedOption(error: unknown): boolean {
-  if (!(error instanceof APIError) || isOverflow(error) || isFinal(error)) return false;
-  return (
-    [400, 422, 501].includes(Number(error.status)) ||
-    (error.status === 500 && /schema|grammar|response_format/i.test(error.message))
-  );
-}
-
-function explain(error: unknown, service: OpenAiService): FootnoteError {
-  if (!(error instanceof APIConnectionTimeoutError) || neverConnected(error)) return explainApiError(service, error);
-  const message = `${service.label} did not answer in time: raise FOOTNOTE_MODEL_TIMEOUT_SECONDS.`;
-  return new FootnoteError("reply_lost", message);
+function overflow(contextTokens: number | null | undefined): Completion {
+  const unbilled = { inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  return { items: [], text: "", flaw: "overflow", ...unbilled, ...(contextTokens && { contextTokens }) };
 }

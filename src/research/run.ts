@@ -1,4 +1,5 @@
 import { FootnoteError } from "../support/errors.ts";
+import { checkAccess } from "./agents/access-check.ts";
 import { assemble, tally, type DraftBrief } from "./write/assemble.ts";
 import type { Brief } from "./schema/brief.ts";
 import { Budget } from "./runtime/budget.ts";
@@ -13,6 +14,7 @@ import type { Recipe } from "./kinds/kind.ts";
 /** From a request to a checked brief. Rejects with a `FootnoteError` for a wrong key or a search outage. */
 export async function research(inputs: RunInputs, recipe: Recipe): Promise<Brief> {
   const run = await openContext(inputs);
+  await checkAccess(run);
   const written = await recipe(run, await firstTopic(run));
   reportOutages(run, written);
   if (written.mode === "model") await run.steps.emit("checked", tally(written));

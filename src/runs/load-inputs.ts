@@ -1,6 +1,6 @@
 import { type Document, visibilityOf } from "../evidence/document.ts";
 import { Ledger } from "../evidence/ledger.ts";
-import { openaiTraceUrl } from "../models/models.ts";
+import { contextSizes, openaiTraceUrl } from "../models/models.ts";
 import type { Models } from "../models/types.ts";
 import type { Brief } from "../research/schema/brief.ts";
 import type { RunInputs, RunSettings } from "../research/runtime/context.ts";
@@ -44,7 +44,10 @@ export async function loadInputs(stores: Stores, services: Services, run: Run, s
     ...pinned
   } = await steps.step("settings", async () => ({
     // `terms` is the name under which the settings are stored.
-    terms: settingsFor(run, services.settings),
+    terms: {
+      ...settingsFor(run, services.settings),
+      contextTokens: await contextSizes(services.models, services.settings.models),
+    },
     // Swedish dates are written as ISO 8601 has them.
     today: new Date().toLocaleDateString("sv", { timeZone: services.timeZone }),
     server,

@@ -3,7 +3,8 @@ import { modelServerOf, runSettingsOf } from "../../src/app/configs.ts";
 import { parseSettings } from "../../src/app/settings.ts";
 import { createModels } from "../../src/models/models.ts";
 import { checker } from "../../src/research/agents/checker.ts";
-import { askAgent, type PromptBuilder } from "../../src/research/runtime/call-agent.ts";
+import { askAgent } from "../../src/research/runtime/call-agent.ts";
+import type { PromptBuilder } from "../../src/research/runtime/fit-prompt.ts";
 import { standaloneContext } from "../../src/research/runtime/standalone.ts";
 import { checkAgainstSources } from "../../src/research/write/check-claims.ts";
 import { startModel, type ModelOptions } from "../stand-ins/model.ts";
@@ -22,8 +23,8 @@ export async function testChecker(options: ModelOptions = {}, env: Record<string
   return {
     model,
     context,
-    ask: (prompt: PromptBuilder = () => "Nothing to check.", run = context()) =>
-      askAgent(run, "check", "writing", checker(1), prompt),
+    ask: async (prompt: PromptBuilder = () => "Nothing to check.", run = context()) =>
+      askAgent(await run, "check", "writing", checker(1), prompt),
     check: (claim = "The bridge opened in May.", sources = [claim]) => checkAgainstSources({ claim, sources }, deps),
   };
 }

@@ -49,3 +49,42 @@ test("a searcher whose model has no tools is replaced by a search in code", asyn
   expect(brief.status).toBe("complete");
   expect(of("model").find(({ agent }) => agent === "Searcher")?.error).toContain("FOOTNOTE_SEARCHER_MODEL");
 });
+
+test("a request that is larger than the rate limit is made smaller, since waiting cannot help", async () => {
+  const { model, ask } = await testChecker({}, { FOOTNOTE_EVIDENCE_CHARS: "140000" });
+  model.chooseFault = ({ input }) => (input.length > 120_000 ? "openai_too_large" : null);
+  await ask((room) => "word ".repeat(28_000 * room));
+  expect(model.requests).toBe(2);
+});
+
+test.each(["chat", "responses"])(
+  "a reply that a filter ended (%s) is called so, and not asked for again",
+  async (api) => {
+    const { model, ask, context } = await testChecker({}, { FOOTNOTE_MODEL_API: api });
+    model.chooseFault = () => "filtered";
+    const run = context();
+    await expect(ask(undefined, run)).rejects.toThrow("content filter");
+    expect((await run).steps.events).toMatchObject([{ outputTokens: model.calls[0].outputTokens }]);
+  },
+);
+
+test.each(["chat", "responses"])(
+  "a reply that failed on the server (%s) is an outage, and is tried again",
+  async (api) => {
+    const { model, ask } = await testChecker({}, { FOOTNOTE_MODEL_API: api });
+    model.chooseFault = () => (model.requests === 1 ? "failed" : null);
+    await ask();
+    expect(model.calls[1].body).toEqual(model.calls[0].body);
+  },
+);
+
+test("after a model had no credit, later runs pay for no search until it answers again", async () => {
+  const world = await testWorld();
+  world.model.chooseFault = () => "openai_no_credit";
+  const app = await testApp(world.env);
+  await app.ask();
+  const second = await app.ask();
+  expect([second.finished.status, second.of("search")]).toEqual(["failed", []]);
+  world.model.chooseFault = null;
+  expect((await app.ask()).brief.status).toBe("complete");
+});

@@ -1,11 +1,12 @@
 import { getGlobalTraceProvider, setTracingDisabled } from "@openai/agents";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { modelServerOf } from "../../src/app/configs.ts";
+import { modelServerOf, runSettingsOf } from "../../src/app/configs.ts";
 import { parseSettings } from "../../src/app/settings.ts";
 import { createModels, openaiTraceUrl } from "../../src/models/models.ts";
 import { checker } from "../../src/research/agents/checker.ts";
+import { askAgent } from "../../src/research/runtime/call-agent.ts";
+import { standaloneContext } from "../../src/research/runtime/standalone.ts";
 import { listen, sendJson } from "../stand-ins/http.ts";
-import { MODEL_KEY } from "../stand-ins/model.ts";
 import { plan, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 
@@ -51,17 +52,15 @@ test.each([true, false])("spans leave the process only when they should (%s)", a
   );
   onTestFinished(() => (setTracingDisabled(true), void vi.unstubAllGlobals()));
 
-  const server = { apiKey: MODEL_KEY, baseUrl: model.url, api: "responses", timeoutMs: 30_000, exportTraces } as const;
+  const server = { ...modelServerOf(parseSettings(model.env))!, api: "responses", exportTraces } as const;
   const models = createModels(server);
-  await models.ask(checker(1), "Nothing to check.", {
-    runId: "run",
-    model: "gpt-5.4-mini",
-    meter: (_, send) => send(new AbortController().signal),
-  });
+  const run = await standaloneContext(models, runSettingsOf(parseSettings(model.env)), new AbortController().signal);
+  await askAgent({ ...run, runId: "run" }, "check", "writing", checker(1), () => "Nothing to check.");
   await getGlobalTraceProvider().forceFlush();
   await models.close();
 
   expect(elsewhere).toEqual([]);
+  expect(model.calls[0].body.store).toBe(exportTraces ? undefined : false);
   const traceIds = new Set(model.spans.map((span) => span.trace_id ?? span.id));
   expect([...traceIds]).toEqual(exportTraces ? [openaiTraceUrl(server, "run")?.split("=")[1]] : []);
   expect(openaiTraceUrl(server, "run") === null).toBe(!exportTraces);
@@ -91,12 +90,16 @@ test("reasoning and a fence around the JSON cost no second call, and never reach
 async function askGateway(body: object) {
   const gateway = await listen((_, response) => sendJson(response, 200, body));
   onTestFinished(() => gateway.close());
-  const server = { apiKey: null, baseUrl: gateway.url, api: "chat", timeoutMs: 30_000, exportTraces: false } as const;
-  return createModels(server).ask(checker(1), "Nothing to check.", {
-    runId: "run",
-    model: "any",
-    meter: (_, send) => send(new AbortController().signal),
-  });
+  return createModels(modelServerOf(parseSettings({ OPENAI_BASE_URL: gateway.url }))!).ask(
+    checker(1),
+    "Nothing to check.",
+    {
+      runId: "run",
+      model: "any",
+      meter: (_, send) => send(new AbortController().signal, 700),
+      onWait: () => undefined,
+    },
+  );
 }
 
 test("a failure in the body of a 200 is the server's, not a weak model's", async () => {

@@ -7,6 +7,7 @@ const refusal = (status: number, message: string, rest: object = {}) => ({
 export const REFUSALS = {
   rate_limit: refusal(429, "Rate limit reached", { code: "rate_limit_exceeded" }),
   server_error: refusal(500, "The server had an error"),
+  overflow: refusal(400, "Your input exceeds the context window of this model.", { code: "context_length_exceeded" }),
   openai_no_credit: refusal(429, "You have no credits remaining.", {
     type: "insufficient_quota",
     code: "credit_balance_exhausted",
@@ -15,6 +16,11 @@ export const REFUSALS = {
   openai_no_access: refusal(403, "Project `proj_1` does not have access to model `gpt-5.4-mini`", {
     code: "model_not_found",
   }),
+  openai_too_large: refusal(
+    429,
+    "Request too large for gpt-5.4-mini on tokens per min (TPM): Limit 30000, Requested 36055.",
+    { code: "rate_limit_exceeded" },
+  ),
   openai_region: refusal(403, "Country, region, or territory not supported", {
     code: "unsupported_country_region_territory",
   }),

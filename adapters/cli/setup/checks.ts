@@ -1,62 +1,19 @@
-import { randomUUID } from "node:crypto";
 import { Keyv } from "keyv";
-import {
-  crmConfigOf,
-  hostedConfigOf,
-  modelServerOf,
-  searchConfigOf,
-  slackConfigOf,
-  storeConfigOf,
-  runSettingsOf,
-} from "../../../src/app/configs.ts";
+import { crmConfigOf, hostedConfigOf, searchConfigOf, slackConfigOf, storeConfigOf } from "../../../src/app/configs.ts";
 import type { Settings } from "../../../src/app/settings.ts";
-import { createModels } from "../../../src/models/models.ts";
-import { ROLES } from "../../../src/models/types.ts";
-import { checker } from "../../../src/research/agents/checker.ts";
-import { joined, tagged } from "../../../src/research/agents/prompt.ts";
 import { openLibrary } from "../../../src/sources/library.ts";
 import { createProviders } from "../../../src/sources/providers/choose.ts";
 import { createParser } from "../../../src/sources/readers/pool/parser.ts";
 import type { SearchProvider } from "../../../src/sources/types.ts";
 import { causeOf, openDatabase, tryWrite } from "../../../src/store/database.ts";
-import { FootnoteError, messageOf } from "../../../src/support/errors.ts";
+import { messageOf } from "../../../src/support/errors.ts";
 
 import { counted } from "../../../src/support/text.ts";
 import { fault, fine, note, SILENT_LOG, type Finding } from "./findings.ts";
 
-const TRIAL_PROMPT = joined(
-  tagged("passages", "[P1] The bridge opened in May."),
-  tagged("sentences", "1. (fact; cites P1) The bridge opened in May."),
-);
 const TRIAL_QUERY = "tidal power";
 const SEARCH_DEADLINE_MS = 30_000;
 const MOST_SKIPPED_SHOWN = 10;
-
-/** One small paid call for each model in use, by the same path as a run's. */
-export async function checkModels(settings: Settings): Promise<Finding[]> {
-  const [server, byRole] = [modelServerOf(settings), runSettingsOf(settings).models];
-  if (!server || !byRole)
-    return [note("No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so briefs will quote their sources.")];
-  const models = createModels({ ...server, exportTraces: false });
-  const findings: Finding[] = [];
-  for (const model of new Set(Object.values(byRole))) {
-    const roles = ROLES.filter((role) => byRole[role] === model);
-    const name = roles.length === ROLES.length ? model : `${model} (${roles.join(", ")})`;
-    try {
-      const signal = new AbortController().signal;
-      await models.ask(checker(1), TRIAL_PROMPT, { runId: randomUUID(), model, meter: (_, send) => send(signal) });
-      findings.push(fine(`${name} answers with structured output.`));
-    } catch (error) {
-      // The key and the server are the same for every role, so their fault is said once.
-      if (error instanceof FootnoteError && ["key_rejected", "unavailable"].includes(error.code))
-        return [...findings, fault(error.message)];
-      const own = model === settings.OPENAI_MODEL ? [] : roles.map((role) => `FOOTNOTE_${role.toUpperCase()}_MODEL`);
-      findings.push(fault(`${name}: ${messageOf(error)}${own.length > 0 ? ` It is set by ${own.join(", ")}.` : ""}`));
-    }
-  }
-  await models.close();
-  return findings;
-}
 
 export async function checkSearch(settings: Settings): Promise<Finding[]> {
   const parser = createParser();

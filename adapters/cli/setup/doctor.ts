@@ -1,6 +1,7 @@
 import { counted } from "../../../src/support/text.ts";
 import { localSettings } from "../local.ts";
 import { EXIT, print, type ExitStatus } from "../terminal.ts";
+import { checkModels } from "./check-models.ts";
 import { checkPrinting } from "./check-printing.ts";
 import {
   checkCrm,
@@ -8,7 +9,6 @@ import {
   checkDiscord,
   checkHostedAgent,
   checkLibrary,
-  checkModels,
   checkSearch,
   checkSlack,
 } from "./checks.ts";

@@ -1,5 +1,6 @@
 import { parseSettings, type Settings } from "../../../src/app/settings.ts";
-import { checkDiscord, checkModels, checkSearch } from "./checks.ts";
+import { checkModels } from "./check-models.ts";
+import { checkDiscord, checkSearch } from "./checks.ts";
 import { fine, type Check, type Finding } from "./findings.ts";
 
 export interface Field {
@@ -56,6 +57,8 @@ const MODEL: Step = {
       sets: {},
       stages: [
         {
+          explain: () =>
+            "Start Ollama with OLLAMA_CONTEXT_LENGTH=32768: its default context can be too small for a brief.",
           fields: [
             { name: "OPENAI_BASE_URL", label: "Address, such as http://localhost:11434/v1" },
             { ...KEY, label: "API key, if it needs one", optional: true },

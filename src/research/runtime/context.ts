@@ -17,6 +17,8 @@ export interface RunSettings {
   limits: Limits;
   /** How much passage text one prompt holds. */
   evidenceChars: number;
+  /** The context's size for each role whose model's was known when the run began. */
+  contextTokens?: Partial<Record<Role, number>>;
   sites: readonly string[];
   exclude: readonly string[];
   preferSites: readonly string[];

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { contextSizes } from "../../models/models.ts";
 import type { Models } from "../../models/types.ts";
 import type { RunEvent } from "../schema/events.ts";
 import { Budget } from "./budget.ts";
@@ -7,7 +8,12 @@ import type { RunSettings } from "./context.ts";
 import type { Steps } from "./steps.ts";
 
 /** What asking an agent takes outside a run: a run's limits and retries, with nothing stored. */
-export function standaloneContext(models: Models, settings: RunSettings, signal: AbortSignal): AgentContext {
+export async function standaloneContext(
+  models: Models,
+  given: RunSettings,
+  signal: AbortSignal,
+): Promise<AgentContext> {
+  const settings = { ...given, contextTokens: await contextSizes(models, given.models) };
   const events: RunEvent[] = [];
   const attempts = new Map<string, number>();
   const count = (call: string, change: number): number => {

@@ -52,7 +52,7 @@ export async function checkAgainstSources(
     );
   };
   try {
-    const context = standaloneContext(models, settings, signal);
+    const context = await standaloneContext(models, settings, signal);
     const { failures } = await askAgent(context, "check", "writing", checker(1), prompt);
     const reasons = failures.map(({ reason }) => reason || "The cited text does not say this.");
     return { supported: failures.length === 0, problems: tidy(reasons, 300) };

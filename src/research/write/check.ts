@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
 import { shortName, type Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
+import { UnusableOutput } from "../../models/types.ts";
+import { all } from "../../support/async.ts";
 import { checkClaim } from "../../verify/check.ts";
 import { reviser } from "../agents/analyst.ts";
 import { checker } from "../agents/checker.ts";
@@ -112,12 +114,23 @@ async function askChecker(
     run,
     askAgent(run, stepFor(`check ${name}`, prompt), "writing", checker(claims.length), () => prompt),
     (failure) => {
+      if (failure instanceof UnusableOutput && failure.flaw === "overflow" && claims.length > 1)
+        return "too long" as const;
       if (failure.code !== "refused")
         run.notices.add(`The checker gave no verdict on some sentences. ${failure.message}`);
       return null;
     },
   );
   if (!reply) return null;
+  if (reply === "too long") {
+    // A sentence needs all its passages, so it is the list of sentences that is cut to fit the context.
+    const middle = Math.ceil(claims.length / 2);
+    const [first, second] = await all([
+      askChecker(run, { name, earlier }, claims.slice(0, middle)),
+      askChecker(run, { name, earlier }, claims.slice(middle)),
+    ]);
+    return first && second && new Map([...first, ...second]);
+  }
   const objections = new Map<Claim, string[]>();
   for (const { number, reason } of reply.failures) {
     const claim = claims[number - 1];

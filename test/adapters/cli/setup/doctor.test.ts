@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { checkModels } from "../../../../adapters/cli/setup/checks.ts";
+import { checkModels } from "../../../../adapters/cli/setup/check-models.ts";
 import { parseSettings } from "../../../../src/app/settings.ts";
 import { startDiscord } from "../../../stand-ins/discord/driver.ts";
 import { listen } from "../../../stand-ins/http.ts";
@@ -78,12 +78,28 @@ describe("footnote doctor", () => {
     expect(status).toBe(1);
   });
 
+  it.each(["refuses", "cuts"] as const)(
+    "finds the context of a server that %s a prompt of full size",
+    async (overflow) => {
+      const { env } = await testWorld({ model: { contextTokens: 4096, overflow } });
+      expect(await checkModels(parseSettings(env))).toMatchObject([
+        { ok: true },
+        { ok: false, text: expect.stringMatching(/about 4\d{3} tokens.*OLLAMA_CONTEXT_LENGTH/) },
+      ]);
+      expect(await checkModels(parseSettings({ ...env, FOOTNOTE_MODEL_CONTEXT_TOKENS: "4096" }))).toMatchObject([
+        { ok: true },
+        { ok: true, note: true, text: expect.stringContaining("room for") },
+      ]);
+    },
+  );
+
   it("names the setting of a role whose model gives no structured output", async () => {
     const world = await testWorld();
     world.model.script(() => (world.model.calls.at(-1)?.model === "chatty" ? "Happy to help!" : undefined));
     expect(await checkModels(parseSettings({ ...world.env, FOOTNOTE_JUDGE_MODEL: "chatty" }))).toMatchObject([
       { ok: true },
       { ok: false, text: expect.stringContaining("FOOTNOTE_JUDGE_MODEL") },
+      { ok: true, text: expect.stringMatching(/No price is known for chatty.*FOOTNOTE_RUN_MAX_USD/) },
     ]);
   });
 });
