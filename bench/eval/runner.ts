@@ -13,7 +13,7 @@ import { all } from "../../src/support/async.ts";
 export type Outcome = Brief | "crashed" | "hung";
 
 /** Only these are taken from the host's settings: an evaluation must not search its providers or touch its database. */
-const MODEL_SETTING = /^(OPENAI_|FOOTNOTE_(\w*MODEL|EVIDENCE_CHARS|RUN_MAX_))/;
+const MODEL_SETTING = /^(OPENAI_|FOOTNOTE_(\w*MODEL|REASONING_EFFORT|EVIDENCE_CHARS|RUN_MAX_))/;
 /** How long after its own time limit a run counts as hung. */
 const GRACE_SECONDS = 120;
 const ASKER = { surface: "cli", workspace: "eval", channel: "eval", userId: "eval", name: "eval" };
@@ -31,7 +31,7 @@ export async function runAll(requests: readonly RequestInput[], search: Environm
     LOG_LEVEL: "error",
   });
   const app = await openApp(settings, { lane: "eval", pdf: false });
-  // A local model serves one request at a time, and runs would use up their time waiting.
+  // A local model serves one request at a time, and a run that waited its turn would pass for hung.
   const limit = pLimit(settings.OPENAI_BASE_URL ? 1 : 4);
   const patienceMs = (settings.FOOTNOTE_RUN_MAX_SECONDS + GRACE_SECONDS) * 1000;
   let done = 0;

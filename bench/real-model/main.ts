@@ -10,13 +10,15 @@ import { listen } from "../../test/stand-ins/http.ts";
 import { convertToGguf } from "./gguf.ts";
 
 /**
- * Runs the evaluation's own twenty questions against a real, small model on this machine: a scripted one agrees with us
+ * Runs the evaluation's own twenty questions, or `--limit` of them, against a real, small model on this machine: a scripted one agrees with us
  * by construction. It needs llama.cpp on the PATH or micromamba, and downloads the model from Hugging Face once.
  */
 const { values } = parseArgs({
   options: {
     model: { type: "string", default: "HuggingFaceTB/SmolLM2-135M-Instruct" },
     depth: { type: "string", default: "quick" },
+    limit: { type: "string", default: "20" },
+    context: { type: "string", default: "4096" },
     threads: { type: "string", default: String(availableParallelism()) },
   },
 });
@@ -60,7 +62,7 @@ const options = {
   host: "127.0.0.1",
   port: new URL(probe.url).port,
   threads: values.threads,
-  "ctx-size": 8192,
+  "ctx-size": values.context,
   // conda-forge's build has no fast half-precision arithmetic, and runs three times faster with an 8-bit cache.
   "flash-attn": "on",
   "cache-type-k": "q8_0",
@@ -82,13 +84,11 @@ try {
     OPENAI_BASE_URL: `${probe.url}/v1`,
     OPENAI_API_KEY: "none",
     OPENAI_MODEL: values.model,
-    // A processor reads a few hundred tokens a second.
-    FOOTNOTE_EVIDENCE_CHARS: "2000",
-
-    FOOTNOTE_MODEL_TIMEOUT_SECONDS: "600",
-    FOOTNOTE_RUN_MAX_SECONDS: "1800",
+    // Footnote is told neither the context's size nor the number of slots: it must cope with both.
+    FOOTNOTE_MODEL_TIMEOUT_SECONDS: "900",
+    FOOTNOTE_RUN_MAX_SECONDS: "3600",
   };
-  const evaluation = spawn("npm", ["run", "--silent", "eval", "--", "--depth", values.depth], {
+  const evaluation = spawn("npm", ["run", "--silent", "eval", "--", "--depth", values.depth, "--limit", values.limit], {
     env: { ...process.env, ...settings },
     stdio: "inherit",
   });
