@@ -1,21 +1,36 @@
+import { jsonrepair } from "jsonrepair";
 import { z } from "zod";
 import type { Answerer } from "./types.ts";
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
-/** Finds the answer in a reply that is not the bare JSON asked for, so that a second call is rarely needed. */
+const NOTHING_LISTED = /\[\s*\]|\bnull\b/;
+/** A field's text ends at the quotation mark that the next field's name or a closing brace follows. */
+const FIELD_TEXT = /(?<="\w{1,40}"\s{0,4}:\s{0,4}").{0,2000}?(?="\s*(?:,\s*"\w+"\s*:|,?\s*\}))/gs;
+
+/**
+ * Finds the answer in a reply that is not the bare JSON asked for, so that a second call is rarely needed. It never
+ * completes a reply that breaks off.
+ */
 export function repair<T>(reply: string, agent: Pick<Answerer<T>, "output" | "fromProse">): T | null {
   const text = withoutThoughts(reply);
   const schema = z.toJSONSchema(agent.output);
-  const answersIn = (form: string): T[] =>
-    objectsIn(form).flatMap((candidate) => {
-      const parsed = agent.output.safeParse(conform(candidate, schema));
-      return parsed.success ? [parsed.data] : [];
-    });
-  const plain = answersIn(text);
-  const answers = plain.length > 0 ? plain : answersIn(withField(text, schema));
-  // The last is the final one, but an empty example after a checker's objections must not stand for its verdict.
-  return answers.findLast((answer) => !isEmpty(answer)) ?? answers.at(-1) ?? agent.fromProse?.(text) ?? null;
+  const answerIn = (form: string): T | undefined => {
+    const attempts = objectsIn(form).filter(({ source }) => namesField(source, schema));
+    const answers = attempts.map(({ value }) => agent.output.safeParse(conform(value, schema)).data);
+    // The last is the final one, but an empty example after a checker's objections must not stand for its verdict.
+    const full = answers.findLast((answer) => answer !== undefined && !isEmpty(answer));
+    // An empty answer says that all held, so it must be written out, with no other attempt broken or cut off beside it.
+    const isPlainlyEmpty = attempts.every(({ source }, index) => answers[index] && NOTHING_LISTED.test(source));
+    return full ?? (isPlainlyEmpty ? answers.at(-1) : undefined);
+  };
+  return (
+    answerIn(text) ??
+    answerIn(escapeStrays(text)) ??
+    answerIn(withField(text, schema)) ??
+    agent.fromProse?.(text) ??
+    null
+  );
 }
 
 /** Reasoning may hold drafts of the answer. Some servers drop its opening tag, and a cut-off reply lacks the closing one. */
@@ -48,25 +63,45 @@ export function shapeOf(output: z.ZodType): string {
   return show(z.toJSONSchema(output));
 }
 
-function objectsIn(text: string): unknown[] {
-  const objects: unknown[] = [];
-  let depth = 0;
-  let json = "";
-  // Strings are taken whole, so that a brace or a comma inside one is not mistaken for structure.
-  const tokens = /"(?:[^"\\]|\\.)*"|(?<trailingComma>,(?=\s*[}\]]))|[^"{},]+|./gs;
-  for (const { 0: token, groups } of text.slice(Math.max(0, text.indexOf("{"))).matchAll(tokens)) {
-    if (token === "{") depth += 1;
-    if (depth === 0 || groups?.["trailingComma"]) continue;
-    json += token.replaceAll("\n", " ");
-    if (token !== "}" || --depth > 0) continue;
-    try {
-      objects.push(JSON.parse(json));
-    } catch {
-      // Braces in prose.
+/** Each outermost object, with its value if its brackets match and it can be mended. */
+function objectsIn(text: string): { source: string; value: unknown }[] {
+  const objects: { source: string; value: unknown }[] = [];
+  // Strings are taken whole, so that a bracket inside one is not mistaken for structure.
+  const tokens = /"(?:[^"\\]|\\.)*"|[{}[\]]/gs;
+  for (let start = text.indexOf("{"); start >= 0;) {
+    tokens.lastIndex = start + 1;
+    const awaited = ["}"];
+    for (let token; awaited.length > 0 && (token = tokens.exec(text)?.[0]);) {
+      if (token === "{" || token === "[") awaited.push(token === "{" ? "}" : "]");
+      else if (token === awaited.at(-1)) awaited.pop();
+      else if (!token.startsWith('"')) break;
     }
-    json = "";
+    const end = tokens.lastIndex || text.length;
+    const source = text.slice(start, end);
+    // jsonrepair would close an open bracket, and so turn a verdict that breaks off into an empty one.
+    objects.push({ source, value: awaited.length === 0 ? mended(source) : undefined });
+    start = text.indexOf("{", end);
   }
   return objects;
+}
+
+function mended(source: string): unknown {
+  try {
+    return JSON.parse(jsonrepair(source));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Escapes the quotation marks and backslashes in a field's text. jsonrepair takes `"no", and` for the text's end. */
+function escapeStrays(text: string): string {
+  return text.replace(FIELD_TEXT, (value) =>
+    value.replace(/\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})|["\\]/g, (mark) => (mark.length === 1 ? `\\${mark}` : mark)),
+  );
+}
+
+function namesField(source: string, schema: Schema): boolean {
+  return fieldsOf(schema).some(([name]) => looseName(source).includes(looseName(name)));
 }
 
 /**

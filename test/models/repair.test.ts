@@ -18,6 +18,7 @@ test.each([
   ["reasoning without its opening tag", `Perhaps {"score": 0.9, "goodEnough": true}</think>\n${json}`],
   ["braces in the prose before it", `The set {a, b} gives ${json}`],
   ["trailing commas", json.replace('"]', '",]').replace("null}", "null,\n}")],
+  ["single quotes, bare names and a comment", `{score: 0.5, 'goodEnough': False, /* thin */ missing: ["a {b}, ]"]}`],
   ["slips of form", '{"Score": "0.5", "good_enough": "False", "missing": "a {b}, ]"}'],
 ])("finds the answer despite %s", (_, reply) => {
   expect(repair(reply, { output })).toEqual(clean);
@@ -63,3 +64,31 @@ test("a choice that is missing or unknown becomes the first", () => {
   const reply = '{"all": [{"text": "a"}, {"text": "b", "kind": "finding"}, {"text": "c", "kind": "Note"}]}';
   expect(repair(reply, { output: sentences })?.all.map(({ kind }) => kind)).toEqual(["fact", "fact", "note"]);
 });
+
+const verdicts = z.object({ failures: z.array(z.object({ number: z.int(), reason: z.string() })) });
+
+test.each([
+  'The "north gate" leaked.',
+  'It says "no", and then "maybe": twice.',
+  'A 27" screen, {not} a 30" one (or a 32").',
+  'A 27" screen.',
+  'It is called "Varnholm"',
+  'The "gate" [P1] held 412.',
+  "It is in C:\\users.",
+])("text that is not escaped comes through as written: %s", (reason) => {
+  const reply = `{"failures": [{"reason": "${reason}", "number": 1}, {"number": 2, "reason": "${reason}"}]}`;
+  expect(repair(reply, { output: verdicts })?.failures).toEqual([1, 2].map((number) => ({ number, reason })));
+});
+
+test("a verdict that breaks off at any point is no verdict, even after an empty example", () => {
+  const whole = '{"failures": [{"number": 1, "reason": "A 27" gate."}, {"number": 2, "reason": "No [] here."}]}';
+  for (let end = '{"failures'.length; end < whole.length; end += 1) {
+    for (const before of ["", 'If all held: {"failures": []}. Mine: '])
+      expect(repair(before + whole.slice(0, end), { output: verdicts })).toBeNull();
+  }
+});
+
+test.each(['{"failures": [}', '{"failures": [...]}', '{"failures": }', '{"failures": [], {"number": 1}]}'])(
+  "%s is not read as all held",
+  (reply) => expect(repair(reply, { output: verdicts })).toBeNull(),
+);

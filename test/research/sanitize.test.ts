@@ -9,6 +9,9 @@ test.each([
   ["**Sales** _rose_ 🚀 by\u202E 5%\u0007.", "Sales rose by 5%."],
   ["Sales rose [3], fell [P3] and rose (P3, P4).", "Sales rose, fell and rose."],
   ["Sales rose [3](https://a.example).", "Sales rose."],
+  ["Sales rose. \uE200cite\uE202turn2view1\uE202turn0news4\uE201", "Sales rose."],
+  ["Sales rose citeturn1search3 in May 【4:0†report.pdf】.", "Sales rose in May."],
+  ["[cite_start]Sales rose [cite: 12, 14]. :contentReference[oaicite:2]{index=2}", "Sales rose."],
 ])("cleans %j", (text, expected) => expect(plainText(text)).toBe(expected));
 
 test.each([

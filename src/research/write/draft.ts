@@ -52,7 +52,8 @@ export function toSections(group: SectionGroup, reply: GroupDraft): { sections: 
 export function toClaim(id: string, sentence: Sentence, columns: string[] | null): Claim | null {
   const cells = columns && toCells(sentence.text, Math.max(2, columns.length));
   const text = cells ? rowText(cells, columns ?? []) : clip(plainText(sentence.text), MAX_SENTENCE_CHARS);
-  if (!/[\p{L}\p{N}]/u.test(text.replace(/\bP\d+\b/g, ""))) return null;
+  // A row is judged by its cells, or a Markdown rule such as `|---|---|` would pass on the words of its headings.
+  if (!/[\p{L}\p{N}]/u.test((cells?.join(" ") ?? text).replace(/\bP\d+\b/g, ""))) return null;
   const cited = sentence.cite.flatMap((given) => given.match(/\d{1,6}/g) ?? []).map((number) => `P${number}`);
   const formula = sentence.kind === "calculation" && sentence.formula ? clip(sentence.formula, 200) : null;
   return {

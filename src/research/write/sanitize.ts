@@ -54,9 +54,19 @@ const CITATION = new RegExp(
   "g",
 );
 
+/** The marks with which ChatGPT and Gemini cite their own tools' results. Models write them from habit. */
+const TOOL_CITATIONS = [
+  / ?\uE200[^\uE201]{0,200}\uE201/,
+  / ?[[【]?(?:(?:file)?cite|\b)(?:turn\d+[a-z]+\d+)+[\]】]?/,
+  / ?:?contentReference\[oaicite:\d+\](?:\{index=\d+\})?/,
+  / ?【\d+:\d+†[^】]{0,80}】/,
+  / ?\[cite: ?[\d, ]{1,40}\]|\[cite_start\]/,
+];
+const TOOL_CITATION = new RegExp(TOOL_CITATIONS.map(({ source }) => source).join("|"), "g");
+
 /** A model's sentence as one line of text: only code may place links, images and citation marks. */
 export function plainText(text: string): string {
-  const pieces = visible(text).match(PIECE) ?? [];
+  const pieces = visible(text.replace(TOOL_CITATION, "")).match(PIECE) ?? [];
   const unmarked = pieces.map((piece) =>
     MARKS.test(piece) ? (/^\s/.test(piece) ? " " : "") + textOf(markdown.parse(piece), piece) : piece,
   );
