@@ -2,9 +2,10 @@ import { A2A_VERSION_HEADER, formatSSEErrorEvent, formatSSEEvent } from "@a2a-js
 import { RequestMalformedError } from "@a2a-js/sdk/errors";
 import { JsonRpcTransportHandler, ServerCallContext, validateVersion } from "@a2a-js/sdk/server";
 import { Hono, type Context } from "hono";
-import { streamSSE } from "hono/streaming";
+import { stream, streamSSE } from "hono/streaming";
 import { z } from "zod";
 import type { Runs } from "../../src/runs/types.ts";
+import { sleep } from "../../src/support/async.ts";
 import type { Logger } from "../../src/support/log.ts";
 import { createAgent } from "./agent.ts";
 import { cardOf, type Endpoint } from "./card.ts";
@@ -13,8 +14,8 @@ type Env = { Bindings: { runs: Runs; log: Logger; endpoint: Endpoint } };
 
 /** The limit on a call, files included. It is below the web server's, because parsing JSON blocks the event loop. */
 const MAX_BODY_MB = 32;
-/** Proxies commonly drop a connection after a silent minute, and a slow model can be silent for longer. */
-const KEEP_ALIVE_MS = 15_000;
+/** The longest that a reply stays silent. The official Python client gives up after five seconds. */
+const KEEP_ALIVE_MS = 2000;
 
 const Call = z.object({ id: z.union([z.string(), z.number()]) });
 /** JSON-RPC's "internal error": what the caller cannot mend, and the host should hear of. */
@@ -42,20 +43,24 @@ async function answer(http: Context<Env>): Promise<Response> {
   };
   try {
     validateVersion(context.requestedVersion, card, "JSONRPC");
-    const reply = await transport.handle(body, context);
+    const handling = transport.handle(body, context);
+    // Only a call that waits for a task is slow: a stream is handed over before it has begun.
+    if (await isSlow(handling))
+      return sendLater(http, handling.catch((error: unknown) => failure(body, error)).then(noted));
+    const reply = await handling;
     if (!(Symbol.asyncIterator in reply)) return http.json(noted(reply));
 
     // A call that fails before its first event gets a plain error, and no stream.
     const first = await reply.next();
     // Without this, nginx holds the updates back until the task has ended.
     http.header("X-Accel-Buffering", "no");
-    return streamSSE(http, async (stream) => {
-      const keepAlive = setInterval(() => void stream.write(":\n\n"), KEEP_ALIVE_MS);
+    return streamSSE(http, async (events) => {
+      const keepAlive = setInterval(() => void events.write(":\n\n"), KEEP_ALIVE_MS);
       try {
-        await stream.write(formatSSEEvent(first.value));
-        for await (const event of reply) await stream.write(formatSSEEvent(event));
+        await events.write(formatSSEEvent(first.value));
+        for await (const event of reply) await events.write(formatSSEEvent(event));
       } catch (error) {
-        await stream.write(formatSSEErrorEvent(noted(failure(body, error))));
+        await events.write(formatSSEErrorEvent(noted(failure(body, error))));
       } finally {
         clearInterval(keepAlive);
       }
@@ -63,6 +68,25 @@ async function answer(http: Context<Env>): Promise<Response> {
   } catch (error) {
     return http.json(noted(failure(body, error)));
   }
+}
+
+async function isSlow(work: Promise<unknown>): Promise<boolean> {
+  const ended = new AbortController();
+  const end = (): void => ended.abort();
+  work.then(end, end);
+  await sleep(KEEP_ALIVE_MS, ended.signal).catch(() => undefined);
+  return !ended.signal.aborted;
+}
+
+/** Sends spaces until the reply is ready. JSON may begin with them, and they keep the caller from timing out. */
+function sendLater(http: Context<Env>, reply: Promise<object>): Response {
+  http.header("Content-Type", "application/json");
+  http.header("X-Accel-Buffering", "no");
+  return stream(http, async (body) => {
+    do await body.write(" ");
+    while (await isSlow(reply));
+    await body.write(JSON.stringify(await reply));
+  });
 }
 
 function failure(body: string, error: unknown): object {

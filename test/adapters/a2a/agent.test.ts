@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { text } from "node:stream/consumers";
 import { SendMessageRequest, TaskState, type StreamResponse, type Task } from "@a2a-js/sdk";
 import { ClientFactory } from "@a2a-js/sdk/client";
 import { getRequestListener } from "@hono/node-server";
@@ -50,6 +51,24 @@ async function collect(stream: AsyncIterable<StreamResponse>) {
 }
 
 describe("the A2A agent", () => {
+  it("keeps calls alive while a run says nothing, which the Python client needs", async () => {
+    const app = await testApp((await testWorld()).env, { work: false });
+    const { url } = await connect(app.runs);
+    const params = SendMessageRequest.toJSON(asking());
+    /** Reads a reply up to its first sign of life that holds no data. */
+    async function begin(method: string) {
+      const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
+      const response = await fetch(`${url}/a2a`, { method: "POST", headers: { "a2a-version": "1.0" }, body });
+      const stream = response.body!.pipeThrough(new TextDecoderStream());
+      for await (const chunk of stream.values({ preventCancel: true })) if (/^:?\s+$/.test(chunk)) break;
+      return stream;
+    }
+    const [blocking, streaming] = await Promise.all([begin("SendMessage"), begin("SendStreamingMessage")]);
+    app.work();
+    expect(JSON.parse(await text(blocking)).result.task.status.state).toBe("TASK_STATE_COMPLETED");
+    expect(await text(streaming)).toContain("TASK_STATE_COMPLETED");
+  });
+
   it("streams the task, each step, the brief and the final state", async () => {
     const { client } = await setUp();
     const stream = await collect(client.sendMessageStream(asking()));
