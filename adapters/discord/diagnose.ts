@@ -4,8 +4,16 @@ import { setupError } from "./errors.ts";
 import { ALL_USED, inviteUrl, missing } from "./permissions.ts";
 import { createTransport } from "./transport.ts";
 
-const Application = z.object({ id: z.string(), name: z.string(), interactions_endpoint_url: z.string().nullish() });
+const Application = z.object({
+  id: z.string(),
+  name: z.string(),
+  bot_public: z.boolean().optional(),
+  interactions_endpoint_url: z.string().nullish(),
+});
 const Servers = z.array(z.object({ name: z.string(), permissions: z.string() }));
+
+/** In this order, because the portal refuses to make a bot private while it has an install link. */
+export const MAKE_PRIVATE = "under Installation set Install Link to None and save, then under Bot turn off Public Bot";
 
 interface Config {
   token: string;
@@ -14,6 +22,7 @@ interface Config {
 
 interface Finding {
   ok: boolean;
+  note?: boolean;
   text: string;
 }
 
@@ -45,6 +54,10 @@ export async function diagnoseDiscord(config: Config): Promise<Finding[]> {
         ok: false,
         text: "Discord sends commands to a web address instead of to Footnote: clear Interactions Endpoint URL under General Information in the Developer Portal.",
       });
+    }
+    if (application.bot_public) {
+      const text = `The bot is public, so anyone can add it to a server and spend your budget: in the Developer Portal, ${MAKE_PRIVATE}.`;
+      findings.push({ ok: true, note: true, text });
     }
     const servers = await get(config, Routes.userGuilds(), Servers);
     if (servers.length === 0) findings.push({ ok: false, text: `The bot is in no server yet: add it with ${invite}` });

@@ -142,11 +142,15 @@ export const SETTING_NAMES: readonly string[] = Object.keys(Settings.shape);
 
 /** The environment, over the `.env` file in `folder`. */
 export function readEnvironment(folder: string, environment: Environment): Environment {
+  return { ...withProxyNames(parseEnv(readEnvFile(folder))), ...withProxyNames(environment) };
+}
+
+/** The text of `.env`, which is empty when there is no such file. */
+export function readEnvFile(folder: string): string {
   try {
-    const file = decodeBuffer(readFileSync(join(folder, ".env")), { defaultEncoding: "utf-8" });
-    return { ...withProxyNames(parseEnv(file)), ...withProxyNames(environment) };
+    return decodeBuffer(readFileSync(join(folder, ".env")), { defaultEncoding: "utf-8" });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return withProxyNames(environment);
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return "";
     throw new FootnoteError("invalid", `.env in ${folder} cannot be read: check its permissions.`, { cause: error });
   }
 }

@@ -3,6 +3,7 @@ import { crmConfigOf, hostedConfigOf, searchConfigOf, slackConfigOf, storeConfig
 import type { Settings } from "../../../src/app/settings.ts";
 import { openLibrary } from "../../../src/sources/library.ts";
 import { createProviders } from "../../../src/sources/providers/choose.ts";
+import { CONTACT_FIX } from "../../../src/sources/providers/wikipedia-api.ts";
 import { createParser } from "../../../src/sources/readers/pool/parser.ts";
 import type { SearchProvider } from "../../../src/sources/types.ts";
 import { causeOf, openDatabase, tryWrite } from "../../../src/store/database.ts";
@@ -11,6 +12,7 @@ import { messageOf } from "../../../src/support/errors.ts";
 import { counted } from "../../../src/support/text.ts";
 import { fault, fine, note, SILENT_LOG, type Finding } from "./findings.ts";
 
+const NO_CONTACT = `Wikipedia limits a client that gives no contact address, and some sites refuse it: ${CONTACT_FIX}.`;
 const TRIAL_QUERY = "tidal power";
 const SEARCH_DEADLINE_MS = 30_000;
 const MOST_SKIPPED_SHOWN = 10;
@@ -20,7 +22,8 @@ export async function checkSearch(settings: Settings): Promise<Finding[]> {
   try {
     const { providers, notice } = createProviders(searchConfigOf(settings), { parser, cache: new Keyv(), cacheMs: 0 });
     if (providers.length === 0) return [note("Web search is off, so only documents will be read.")];
-    return [...(notice ? [note(notice)] : []), ...(await Promise.all(providers.map(trySearch)))];
+    const notes = [notice, !settings.FOOTNOTE_CONTACT && NO_CONTACT].filter((text) => typeof text === "string");
+    return [...notes.map(note), ...(await Promise.all(providers.map(trySearch)))];
   } finally {
     await parser.close();
   }

@@ -1,8 +1,10 @@
+import { readEnvFile } from "../../../src/app/settings.ts";
 import { counted } from "../../../src/support/text.ts";
 import { localSettings } from "../local.ts";
 import { EXIT, print, type ExitStatus } from "../terminal.ts";
 import { checkModels } from "./check-models.ts";
 import { checkPrinting } from "./check-printing.ts";
+import { checkSettings } from "./check-settings.ts";
 import {
   checkCrm,
   checkDatabase,
@@ -15,6 +17,7 @@ import {
 import { printFindings, runCheck, type Check } from "./findings.ts";
 
 const PARTS: Record<string, Check> = {
+  Settings: async (settings) => checkSettings(settings, readEnvFile(process.cwd()), process.env),
   Database: checkDatabase,
   Model: checkModels,
   Search: checkSearch,

@@ -5,8 +5,8 @@ import { localSettings } from "../local.ts";
 import { EXIT, print, type ExitStatus } from "../terminal.ts";
 import { updateEnvFile, type Changes } from "./env-file.ts";
 import { fault, note, printFindings, runCheck, type Check, type Finding } from "./findings.ts";
-import { createPrompter, type Prompter } from "./prompter.ts";
-import { STEPS, type Choice, type Field, type Stage, type Step } from "./steps.ts";
+import { createPrompter, InputEnded, type Prompter } from "./prompter.ts";
+import { CONTACT, STEPS, type Choice, type Field, type Stage, type Step } from "./steps.ts";
 
 const SECRET = /_(KEY|TOKEN|SECRET)$/;
 
@@ -18,10 +18,9 @@ export async function init(): Promise<ExitStatus> {
     print(`This sets Footnote up in ${path}. Keys are not shown as you type.`);
     for (const step of STEPS) {
       const choice = await choose(prompter, step);
-      const changes = choice && (await fillIn(prompter, choice));
-      if (changes) await save(path, changes);
-      else print("Left as it was.");
+      await save(path, choice && (await fillIn(prompter, choice)));
     }
+    await save(path, await askContact(prompter));
   } finally {
     prompter.close();
   }
@@ -40,6 +39,14 @@ async function choose(prompter: Prompter, step: Step): Promise<Choice | null> {
   }
 }
 
+/** Piped answers may end before this last question, because scripts that answer only the steps must still succeed. */
+async function askContact(prompter: Prompter): Promise<Changes | null> {
+  return fillIn(prompter, { sets: {}, stages: [CONTACT] }).catch((error: unknown) => {
+    if (error instanceof InputEnded) return null;
+    throw error;
+  });
+}
+
 function nowOf(step: Step): string {
   try {
     return ` (now: ${step.current(localSettings())})`;
@@ -50,7 +57,7 @@ function nowOf(step: Step): string {
 }
 
 /** Null when the host skips any stage, because half a platform would keep the bot from starting. */
-async function fillIn(prompter: Prompter, { sets, stages }: Choice): Promise<Changes | null> {
+async function fillIn(prompter: Prompter, { sets, stages }: Omit<Choice, "label">): Promise<Changes | null> {
   const changes: Changes = { ...sets };
   for (const stage of stages) {
     if (stage.explain) print(await stage.explain());
@@ -100,7 +107,8 @@ async function tryOut(check: Check, changes: Changes): Promise<Finding[]> {
   }
 }
 
-async function save(path: string, changes: Changes): Promise<void> {
+async function save(path: string, changes: Changes | null): Promise<void> {
+  if (!changes) return print("Left as it was.");
   await updateEnvFile(path, changes);
   print("Saved.");
   const overridden = Object.keys(changes).filter((name) => (process.env[name] ?? changes[name]) !== changes[name]);

@@ -3,9 +3,15 @@ import { Writable } from "node:stream";
 import { FootnoteError } from "../../../src/support/errors.ts";
 
 export interface Prompter {
-  /** The next line, trimmed. Rejects when there will be none. */
+  /** The next line, trimmed. Rejects with `InputEnded` when there will be none. */
   ask(question: string, options?: { secret?: boolean }): Promise<string>;
   close(): void;
+}
+
+export class InputEnded extends FootnoteError {
+  constructor() {
+    super("unusable", "The input ended early. Finished steps are saved: run footnote init again for the rest.");
+  }
 }
 
 /** Reads from a terminal or a pipe. Lines that come early wait for their question. */
@@ -45,11 +51,7 @@ export function createPrompter(): Prompter {
       const { value, done } = await lines.next();
       early -= 1;
       if (!shown || done) stdout.write("\n");
-      if (done)
-        throw new FootnoteError(
-          "unusable",
-          "The input ended early. Finished steps are saved: run footnote init again for the rest.",
-        );
+      if (done) throw new InputEnded();
       return value.trim();
     },
     close: () => reader.close(),

@@ -154,8 +154,14 @@ const DISCORD: Step = {
       sets: {},
       stages: [
         {
-          explain: () =>
-            "Create an application at https://discord.com/developers/applications and, under Bot, choose Reset Token.",
+          async explain() {
+            const { MAKE_PRIVATE } = await import("../../discord/diagnose.ts");
+            return [
+              "Create an application at https://discord.com/developers/applications",
+              `To keep it to your own servers, ${MAKE_PRIVATE}.`,
+              "Under Bot, choose Reset Token.",
+            ].join("\n");
+          },
           fields: [{ name: "DISCORD_TOKEN", label: "Bot token" }],
           async check({ DISCORD_TOKEN: token = "", DISCORD_API_URL: apiUrl }) {
             const invite = await (await import("../../discord/diagnose.ts")).inviteUrlFor({ token, apiUrl });
@@ -169,3 +175,10 @@ const DISCORD: Step = {
 };
 
 export const STEPS: readonly Step[] = [MODEL, SEARCH, SLACK, DISCORD];
+
+export const CONTACT: Stage = {
+  explain: () =>
+    "\nContact address\nWikipedia and the SEC limit or refuse a client that gives none. Every site that is read will see it.",
+  fields: [{ name: "FOOTNOTE_CONTACT", label: "Your email address or web site" }],
+  check: async () => [],
+};

@@ -32,6 +32,7 @@ describe("footnote doctor", () => {
       "SQLite in",
       "large-model (analyst) answers",
       "searxng answers",
+      "FOOTNOTE_CONTACT",
       "every scope",
       "every permission",
       "prints a PDF",
@@ -49,6 +50,7 @@ describe("footnote doctor", () => {
     const search = await startSearch(world.web, { searxngJson: false });
     onTestFinished(() => search.close());
     slack.state.scopes.delete("files:write");
+    writeFileSync(join(world.folder, ".env"), "FOOTNOTE_ALLOW_CHANNELS=#general\n");
     const { status, stdout } = await runCommand(
       ["doctor"],
       {
@@ -64,6 +66,7 @@ describe("footnote doctor", () => {
       world.folder,
     );
     const fixes = [
+      "#general",
       "DATABASE_URL",
       "OPENAI_API_KEY",
       "search.formats",

@@ -54,6 +54,13 @@ describe("footnote init", () => {
     expect(world.model.calls.map(({ model }) => model)).toEqual(["small-model"]);
   });
 
+  it("asks last for a contact address, until it is one", async () => {
+    const { folder } = await testWorld();
+    const { status, stdout, saved } = await init(folder, ["", "", "", "", "the IT desk", "", "ops@example.org"]);
+    expect(stdout.match(/FAULT.*/g)).toEqual([expect.stringContaining("must be an email address")]);
+    expect([status, saved]).toEqual([0, { FOOTNOTE_CONTACT: "ops@example.org" }]);
+  });
+
   it("skips or keeps a value that fails, and has saved that much when the input ends", async () => {
     const world = await testWorld();
     writeFileSync(join(world.folder, ".env"), `OPENAI_API_KEY=${MODEL_KEY}\n`);
