@@ -5,11 +5,13 @@ import { FootnoteError, messageOf } from "../../src/support/errors.ts";
 export const TOKEN_REJECTED =
   "Discord rejected DISCORD_TOKEN: open your application at https://discord.com/developers/applications, choose Bot, then Reset Token, and set the new one.";
 
+export const CANNOT_SEE =
+  "Footnote cannot see that channel: ask a server admin to add the bot to the server and grant it View Channel there.";
+
 const UNREACHABLE: Record<number | string, string> = {
   [Code.UnknownChannel]: "That channel or thread has been deleted: ask again somewhere else.",
   [Code.UnknownMessage]: "That message has been deleted: ask again.",
-  [Code.MissingAccess]:
-    "Footnote cannot see that channel: ask a server admin to add the bot to the server and grant it View Channel there.",
+  [Code.MissingAccess]: CANNOT_SEE,
   [Code.MissingPermissions]:
     "Footnote may not post there: ask a server admin to grant it Send Messages, Send Messages in Threads, Attach Files and Read Message History.",
   [Code.CannotSendMessagesToThisUser]:

@@ -12,13 +12,16 @@ import type { Inbox, Input, Message, Origin, Reply } from "../../src/chat/platfo
 import { sleep } from "../../src/support/async.ts";
 import { FootnoteError, messageOf } from "../../src/support/errors.ts";
 import type { Logger } from "../../src/support/log.ts";
+import { Content, readContent } from "./content.ts";
 import { classify } from "./errors.ts";
-import { fileOf, inputOf, personOf, placeOf, typed, type Channel } from "./inputs.ts";
+import { inputOf, personOf, placeOf, type Channel } from "./inputs.ts";
 import type { Outbound } from "./outbound.ts";
 import { inviteUrl } from "./permissions.ts";
 import { createResponder } from "./responder.ts";
 
 const NOT_STORED = "Footnote could not take that just now, and nothing was started: please try again.";
+const ROLE_HINT =
+  "That mentions Footnote's role, so Discord does not show it your message: ask again and pick Footnote under Members, or use /research.";
 const UNKNOWN_COMMAND = "This version of Footnote does not have that command: see /briefs help.";
 /**
  * The waits between tries at looking a message's thread up. It is retried because Discord sends a message only once.
@@ -79,26 +82,26 @@ export function listen(client: Client, outbound: Outbound, inbox: Inbox, log: Lo
     }
   }
 
+  /** Replies in the channel, or by DM where the bot cannot post. Only an interaction can be answered privately. */
+  async function replyTo(event: GatewayMessageCreateDispatchData, message: Message): Promise<void> {
+    const { id, guild_id: guildId, channel_id: channelId, author } = event;
+    try {
+      await outbound.reply(channelId, id, message);
+    } catch (error) {
+      if (!guildId || classify(error).kind !== "unreachable") throw error;
+      const direct = await outbound.openDirect(guildId, author.id);
+      await outbound.reply(direct.channel, id, message, false);
+    }
+  }
+
   async function passOn(event: GatewayMessageCreateDispatchData): Promise<void> {
     const { id, guild_id: guildId, channel_id: channelId, author } = event;
     const channel = guildId ? await lookUp(channelId) : { id: channelId, type: ChannelType.DM };
     const place = placeOf(guildId, author.id, channel);
-    // Replies in the channel, or by DM where the bot cannot post. Only an interaction can be answered privately.
-    async function tell(message: Message): Promise<void> {
-      try {
-        await outbound.reply(channelId, id, message);
-      } catch (error) {
-        if (!guildId || classify(error).kind !== "unreachable") throw error;
-        const direct = await outbound.openDirect(guildId, author.id);
-        await outbound.reply(direct.channel, id, message, false);
-      }
-    }
-    const { content, attachments } = event.message_snapshots?.[0]?.message ?? event;
     const input: Input = {
       type: "message",
       messageId: id,
-      text: typed(content, botId()),
-      files: attachments.map(fileOf),
+      ...readContent(Content.parse(event), botId()),
       replyToId: event.type === MessageType.Reply ? (event.message_reference?.message_id ?? null) : null,
     };
     const reply = await inbox(input, {
@@ -106,9 +109,9 @@ export function listen(client: Client, outbound: Outbound, inbox: Inbox, log: Lo
       person: personOf(author, event.member),
       place,
       direct: !guildId,
-      tell: (message) => tell(message).catch(rethrow),
+      tell: (message) => replyTo(event, message).catch(rethrow),
     }).catch(apologise);
-    if (reply && "message" in reply) await tell(reply.message);
+    if (reply && "message" in reply) await replyTo(event, reply.message);
   }
 
   function onMessage(event: GatewayMessageCreateDispatchData): void {
@@ -116,6 +119,16 @@ export function listen(client: Client, outbound: Outbound, inbox: Inbox, log: Lo
     if (event.type !== MessageType.Default && event.type !== MessageType.Reply) return;
     // A reply that pings the bot lists it among the mentions too.
     if (!event.guild_id || event.mentions.some((user) => user.id === botId())) track(passOn(event));
+    else if (mentionsOwnRole(event)) track(replyTo(event, { lines: [[ROLE_HINT]] }));
+  }
+
+  /** The invitation makes a role of the bot's name, which people pick by mistake. Discord then withholds the text. */
+  function mentionsOwnRole({
+    guild_id: guildId = "",
+    mention_roles: mentioned,
+  }: GatewayMessageCreateDispatchData): boolean {
+    const roles = client.guilds.cache.get(guildId)?.roles.cache;
+    return mentioned.some((id) => roles?.get(id)?.tags?.botId === botId());
   }
 
   client.ws.on(GatewayDispatchEvents.InteractionCreate, onInteraction);

@@ -6,14 +6,14 @@ import {
   Constants,
   InteractionType,
 } from "discord.js";
-import type { APIAttachment, APIChatInputApplicationCommandInteractionData, APIInteraction, APIUser } from "discord.js";
+import type { APIChatInputApplicationCommandInteractionData, APIInteraction, APIUser } from "discord.js";
 import { z } from "zod";
-import type { Attachment, Input, Person, Place, Recipient } from "../../src/chat/platform.ts";
+import type { Input, Person, Place, Recipient } from "../../src/chat/platform.ts";
 import { DIRECT_WORKSPACE } from "../../src/runs/types.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { FILE_OPTIONS } from "./commands.ts";
 import { actionOf, readModal } from "./components.ts";
-import { withoutMarks } from "./format.ts";
+import { Content, DiscordFile, readContent, typed, wholeText } from "./content.ts";
 import { KIND_FLAGS } from "../../src/research/kinds/index.ts";
 
 const ResearchOptions = z
@@ -39,9 +39,9 @@ export function inputOf(interaction: APIInteraction, botId: string): Input | nul
       if (data.type === ApplicationCommandType.ChatInput) return commandOf(data, botId);
       const message = data.type === ApplicationCommandType.Message && data.resolved.messages[data.target_id];
       if (!message) return null;
-      // A forwarded message keeps its text and files in a snapshot.
-      const { content, attachments } = message.message_snapshots?.[0]?.message ?? message;
-      return { type: "shortcut", messageId: message.id, text: typed(content, botId), files: attachments.map(fileOf) };
+      const content = Content.parse(message);
+      const { files } = readContent(content, botId);
+      return { type: "shortcut", messageId: message.id, text: wholeText(content, botId), files };
     }
     case InteractionType.MessageComponent:
       if (interaction.data.component_type !== ComponentType.Button) return null;
@@ -66,7 +66,9 @@ function commandOf(data: APIChatInputApplicationCommandInteractionData, botId: s
   const given = Object.fromEntries(data.options?.map((each) => [each.name, "value" in each && each.value]) ?? []);
   const { question = "", to: user, to_channel: channel, ...options } = ResearchOptions.parse(given);
   const to = recipientOf(user, channel);
-  const files = FILE_OPTIONS.flatMap((name) => data.resolved?.attachments?.[String(given[name])] ?? []).map(fileOf);
+  const files = FILE_OPTIONS.flatMap((name) => data.resolved?.attachments?.[String(given[name])] ?? []).map((file) =>
+    DiscordFile.parse(file),
+  );
   return { type: "command", text: typed(question, botId), options: to ? { ...options, to } : options, files };
 }
 
@@ -74,19 +76,6 @@ function recipientOf(user: string | undefined, channel: string | undefined): Rec
   if (user && channel) throw new FootnoteError("invalid", "Choose a person or a channel to send to, not both.");
   if (user) return { user };
   return channel ? { channel } : null;
-}
-
-/** Text as the person meant it: without the bot's mention, and with links and other mentions in one form. */
-export function typed(content: string, botId: string): string {
-  return withoutMarks(content)
-    .replaceAll("<@!", "<@")
-    .replaceAll(`<@${botId}>`, "")
-    .replace(/<(https?:\/\/[^\s<>]+)>/g, "$1")
-    .trim();
-}
-
-export function fileOf({ id, filename, size, url }: APIAttachment): Attachment {
-  return { id, name: filename, size, url };
 }
 
 export function personOf(user: APIUser, member: { nick?: string | null; roles: string[] } | undefined): Person {

@@ -13,6 +13,12 @@ import type { Transport } from "./transport.ts";
 const PAGE_SIZE = 100;
 /** How far this machine's clock may be ahead of Discord's. */
 const CLOCK_SKEW_MS = 5 * 60_000;
+const NO_THREAD_POSSIBLE = [
+  Code.MissingPermissions,
+  Code.InvalidMessageType,
+  Code.MaximumActiveThreads,
+  Code.MaximumActiveAnnouncementThreads,
+];
 /** Kept in a channel's bucket for edits that must be made, such as the answer. */
 const RESERVED_EDITS = 2;
 
@@ -106,7 +112,7 @@ export function createOutbound(client: Client, transport: Transport): Outbound {
     try {
       await rest.post(Routes.threads(place.channel, messageId), { body: { name: clip(title, 100) || "Research" } });
     } catch (error) {
-      if (hasCode(error, Code.MissingPermissions, Code.MaximumActiveThreads, Code.InvalidMessageType)) return place;
+      if (hasCode(error, ...NO_THREAD_POSSIBLE)) return place;
       if (!hasCode(error, Code.ThreadAlreadyCreatedForMessage)) throw error;
     }
     // A thread has the id of the message that it starts from.

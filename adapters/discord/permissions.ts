@@ -1,7 +1,7 @@
 import { ChannelType, PermissionFlagsBits, PermissionsBitField, RESTJSONErrorCodes } from "discord.js";
 import type { Client, GuildMember } from "discord.js";
-import type { Recipient } from "../../src/chat/platform.ts";
-import { hasCode } from "./errors.ts";
+import { PlatformError, type Recipient } from "../../src/chat/platform.ts";
+import { CANNOT_SEE, hasCode } from "./errors.ts";
 import { isSnowflake } from "./format.ts";
 
 /** Each permission that the bot uses, with its name in Discord's settings. */
@@ -78,5 +78,7 @@ export async function mayPost(client: Client, guildId: string, userId: string, t
   if ("user" in to) return (await memberOf(client, guildId, to.user))?.user.bot === false;
   const channel = sender.guild.channels.cache.get(to.channel);
   if (!channel || !RECIPIENT_CHANNELS.some((type) => type === channel.type)) return false;
+  // Discord hides the overwrites of a channel that the bot cannot see, so the sender's rights there are unknown.
+  if (botLacks(client, channel.id, ["ViewChannel"])) throw new PlatformError("unreachable", CANNOT_SEE);
   return channel.permissionsFor(sender).has(["ViewChannel", "SendMessages", "AttachFiles"]);
 }

@@ -3,15 +3,14 @@ import { z } from "zod";
 import type { Attachment, Place, Turn } from "../../src/chat/platform.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
-import { typed } from "./inputs.ts";
+import { Content, wholeText } from "./content.ts";
 import { channelOf } from "./outbound.ts";
 
 const CONVERSATION_MESSAGES = 50;
 const FILE_ORIGINS = ["https://cdn.discordapp.com", "https://media.discordapp.net"];
 const DOWNLOAD_TIMEOUT_MS = 60_000;
 
-const Said = z.object({
-  content: z.string(),
+const Said = Content.extend({
   author: z.object({ id: z.string(), username: z.string(), global_name: z.string().nullish() }),
 });
 const THREAD_STARTER = 21;
@@ -22,8 +21,9 @@ export async function conversation(client: Client, place: Place, beforeId: strin
   const query = new URLSearchParams({ before: beforeId, limit: String(CONVERSATION_MESSAGES) });
   const history = History.parse(await client.rest.get(Routes.channelMessages(channelOf(place)), { query }));
   return history.toReversed().flatMap((entry) => {
-    const { author, content } = (entry.type === THREAD_STARTER && entry.referenced_message) || entry;
-    const text = typed(content, client.user?.id ?? "");
+    const said = (entry.type === THREAD_STARTER && entry.referenced_message) || entry;
+    const { author } = said;
+    const text = wholeText(said, client.user?.id ?? "");
     return text ? [{ author: author.global_name ?? author.username, text, ours: author.id === client.user?.id }] : [];
   });
 }

@@ -7,7 +7,9 @@ import { render, usersIn, type Rendered } from "./format.ts";
 const User = z.object({
   name: z.string().optional(),
   team_id: z.string().optional(),
-  enterprise_user: z.object({ teams: z.array(z.string()).default([]) }).optional(),
+  enterprise_user: z
+    .object({ enterprise_id: z.string().optional(), teams: z.array(z.string()).default([]) })
+    .optional(),
   profile: z.object({ display_name: z.string().optional(), real_name: z.string().optional() }).optional(),
   tz: z.string().nullish(),
   deleted: z.boolean().optional(),
@@ -29,7 +31,7 @@ const ChannelReply = z.object({
     is_read_only: z.boolean().optional(),
     is_thread_only: z.boolean().optional(),
     properties: z
-      .object({ posting_restricted_to: z.object({ user: z.array(z.string()) }).partial() })
+      .object({ posting_restricted_to: z.object({ user: z.array(z.string()), type: z.array(z.string()) }).partial() })
       .partial()
       .optional(),
   }),
@@ -39,6 +41,8 @@ const MembersReply = z.object({
   response_metadata: z.object({ next_cursor: z.string().optional() }),
 });
 
+/** The types in `posting_restricted_to` that admit every full member. */
+const ALL_MEMBERS = new Set(["ra", "regular"]);
 const MAX_NAMES = 5000;
 const NOT_INVITED =
   "Footnote cannot see that channel: add it there with /invite @Footnote, or choose another recipient.";
@@ -87,13 +91,16 @@ export function createDirectory(api: Api): Directory {
     return false;
   }
 
-  async function mayPostIn(workspace: string, userId: string, admin: boolean, id: string): Promise<boolean> {
+  async function mayPostIn(workspace: string, userId: string, sender: User, id: string): Promise<boolean> {
     const { channel } = await api.call("conversations.info", { channel: id }, ChannelReply);
-    if ((channel.context_team_id ?? workspace) !== workspace || channel.is_ext_shared) return false;
+    // On Enterprise Grid, a channel that several workspaces share belongs to their organisation.
+    const owners = [workspace, sender.enterprise_user?.enterprise_id];
+    if (!owners.includes(channel.context_team_id ?? workspace) || channel.is_ext_shared) return false;
     if (channel.is_archived || channel.is_read_only || channel.is_thread_only) return false;
     // Who may post in the general channel is a workspace setting that a bot cannot read.
     const restricted = channel.properties?.posting_restricted_to ?? (channel.is_general ? {} : null);
-    if (restricted && !admin && !restricted.user?.includes(userId)) return false;
+    const asMember = !sender.is_restricted && restricted?.type?.some((type) => ALL_MEMBERS.has(type));
+    if (restricted && !sender.is_admin && !asMember && !restricted.user?.includes(userId)) return false;
     return isMember(id, userId);
   }
 
@@ -121,7 +128,7 @@ export function createDirectory(api: Api): Directory {
         const sender = await lookUp(userId);
         if (!belongs(sender, workspace)) return false;
         if ("channel" in recipient) {
-          return await mayPostIn(workspace, userId, sender.is_admin === true, recipient.channel);
+          return await mayPostIn(workspace, userId, sender, recipient.channel);
         }
         if (recipient.user === userId) return true;
         // Guests can write only to people who share a channel with them, which a bot cannot see.

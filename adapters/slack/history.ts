@@ -1,17 +1,15 @@
 import { z } from "zod";
 import type { Place, Turn } from "../../src/chat/platform.ts";
 import type { Api } from "./api.ts";
+import { Content, wholeText } from "./content.ts";
 import type { Directory } from "./directory.ts";
 import { isKind } from "./errors.ts";
-import { fromMrkdwn } from "./mrkdwn.ts";
 
-const StoredMessage = z.object({
+const StoredMessage = Content.extend({
   ts: z.string(),
-  text: z.string().default(""),
   user: z.string().optional(),
   username: z.string().optional(),
   bot_profile: z.object({ name: z.string().optional() }).optional(),
-  blocks: z.array(z.object({ block_id: z.string().optional() })).default([]),
   metadata: z.object({ event_payload: z.object({ key: z.unknown().optional() }).optional() }).optional(),
 });
 type StoredMessage = z.infer<typeof StoredMessage>;
@@ -48,7 +46,7 @@ export async function readConversation(
   const messages: StoredMessage[] = [];
   try {
     for await (const message of readMessages(api, place, { latest: beforeId })) {
-      if (message.ts < beforeId && message.text) messages.push(message);
+      if (message.ts < beforeId && wholeText(message, botUserId)) messages.push(message);
       if (!place.thread && messages.length === CONTEXT_MESSAGES) break;
     }
   } catch (error) {
@@ -59,9 +57,10 @@ export async function readConversation(
   messages.splice(1, Math.max(0, messages.length - CONTEXT_MESSAGES));
 
   const said = [];
-  for (const { user, username, bot_profile, text } of messages) {
+  for (const message of messages) {
+    const { user, username, bot_profile } = message;
     const author = bot_profile?.name ?? (user ? await directory.nameOf(user) : (username ?? "unknown"));
-    said.push({ author, text: fromMrkdwn(text, botUserId), ours: user === botUserId });
+    said.push({ author, text: wholeText(message, botUserId), ours: user === botUserId });
   }
   return said;
 }

@@ -60,7 +60,7 @@ export function createOutbound(
           {
             ...NO_PREVIEWS,
             channel: place.channel,
-            thread_ts: place.thread,
+            thread_ts: place.thread ?? undefined,
             text,
             // The key goes in twice because Slack's docs let it drop metadata of a type that it does not know.
             blocks: blocks.map((block, index) => (index ? block : { ...block, block_id: attempt.key })),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Input, Recipient } from "../../src/chat/platform.ts";
-import { SlackFile } from "./download.ts";
+import { Content, readContent, wholeText } from "./content.ts";
 import { RECIPIENT_FIELD } from "./format.ts";
 import { fromMrkdwn } from "./mrkdwn.ts";
 import { Scene } from "./replies.ts";
@@ -22,12 +22,7 @@ export interface Receiving {
 
 const User = z.object({ id: z.string(), username: z.string().optional() });
 const Channel = z.object({ id: z.string() });
-const Posted = z.object({
-  ts: z.string(),
-  thread_ts: z.string().optional(),
-  text: z.string().default(""),
-  files: z.array(SlackFile).default([]),
-});
+const Posted = Content.extend({ ts: z.string(), thread_ts: z.string().optional() });
 const CarriedScene = z.string().transform((json) => Scene.parse(JSON.parse(json)));
 
 const Command = z.object({
@@ -102,9 +97,9 @@ export function readCommand(payload: unknown, { workspace, botUserId }: Receivin
 export function readMessage(payload: unknown, { workspace, botUserId }: Receiving): Act | null {
   const { data: message } = PersonsMessage.safeParse(payload);
   if (!message || message.user === botUserId || message.user === "USLACKBOT") return null;
-  const { ts, channel, files } = message;
+  const { ts, channel } = message;
   return {
-    input: { type: "message", messageId: ts, text: fromMrkdwn(message.text, botUserId), files, replyToId: null },
+    input: { type: "message", messageId: ts, ...readContent(message, botUserId), replyToId: null },
     key: `message:${channel}:${ts}`,
     user: { id: message.user },
     scene: { place: { workspace, channel, thread: threadOf(ts, message.thread_ts) } },
@@ -113,9 +108,10 @@ export function readMessage(payload: unknown, { workspace, botUserId }: Receivin
 
 export function readShortcut(payload: unknown, { workspace, botUserId }: Receiving): Act {
   const { user, channel, message, response_url, trigger_id } = Shortcut.parse(payload);
+  const { files } = readContent(message, botUserId);
   const place = { workspace, channel: channel.id, thread: threadOf(message.ts, message.thread_ts) };
   return {
-    input: { type: "shortcut", messageId: message.ts, text: fromMrkdwn(message.text, botUserId), files: message.files },
+    input: { type: "shortcut", messageId: message.ts, text: wholeText(message, botUserId), files },
     key: `shortcut:${trigger_id}`,
     user,
     scene: { place, responseUrl: response_url },

@@ -95,7 +95,15 @@ export type Input =
   /** A subcommand of `/briefs`. */
   | { type: "manage"; command: "help" | "history" | "watches" | "usage"; search: string }
   /** A mention of the bot or a DM to it. Adapters pass on no other message, and none from a bot. */
-  | { type: "message"; messageId: string; text: string; files: Attachment[]; replyToId: string | null }
+  | {
+      type: "message";
+      messageId: string;
+      text: string;
+      /** Somebody else's words that came with it, as in a forward. */
+      forwarded?: string;
+      files: Attachment[];
+      replyToId: string | null;
+    }
   /** "Research this" on somebody's message. */
   | { type: "shortcut"; messageId: string; text: string; files: Attachment[] }
   | { type: "click"; action: string }

@@ -203,3 +203,18 @@ test("a platform is treated by its capabilities, whatever its name", async () =>
   expect(textOf((await rig.act(saying("help"), "asker", { person }))!)).toContain("@Footnote history");
   expect(textOf((await rig.act(saying("watches"), "asker", { person }))!)).toContain("No watches in this channel");
 });
+
+test.each([
+  ["Is this true? --quick", "Is this true?\n\nFares rose --deep", "quick"],
+  ["", "Fares rose --deep", "standard"],
+])("a message forwarded with %j is part of the question, and sets no option", async (text, question, depth) => {
+  const { rig } = await startRig();
+  expect(await rig.act({ ...saying(text), forwarded: "Fares rose --deep" })).toBeUndefined();
+  expect(await rig.allRuns()).toMatchObject([{ request: { question, depth } }]);
+});
+
+test("what a long forward has beyond a question's length is kept as context", async () => {
+  const { rig } = await startRig();
+  await rig.act({ ...saying("Is this true?"), forwarded: `${"Fares rose. ".repeat(400)}The end.` });
+  expect(await rig.allRuns()).toMatchObject([{ request: { context: expect.stringMatching(/The end\.$/) } }]);
+});

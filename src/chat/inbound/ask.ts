@@ -1,7 +1,8 @@
-import type { Depth, RequestInput } from "../../research/schema/request.ts";
+import { MAX_CONTEXT_CHARS, MAX_QUESTION_CHARS, type Depth, type RequestInput } from "../../research/schema/request.ts";
 import { checkFiles } from "../../runs/file-limits.ts";
 import type { Run } from "../../runs/types.ts";
 import { FootnoteError } from "../../support/errors.ts";
+import { clip } from "../../support/text.ts";
 import { checkChannel, checkPerson, isOpenTo } from "../access.ts";
 import { addDelivery, getDelivery, stableId, placesOf, type ThreadJob } from "../delivery/store.ts";
 import type { ChatContext } from "../context.ts";
@@ -12,6 +13,8 @@ import { KIND_FLAGS, kindsAskedFor } from "../../research/kinds/index.ts";
 
 export interface Asking extends Partial<Omit<ThreadJob, "type">> {
   request: RequestInput;
+  /** What the question had no room for. It is the run's context, in place of the conversation. */
+  overflow?: string;
   schedule?: Schedule;
   /** The run that this one continues. */
   parent?: Run;
@@ -43,13 +46,23 @@ export function askingOf(question: string, options: TypedOptions, files: Attachm
   return { request, files, to, schedule: every ? parseSchedule(every) : undefined };
 }
 
+/** Somebody else's text as a question. A long one is split and not refused, because the asker cannot shorten it. */
+export function fitQuestion(text: string): { question: string; overflow?: string } {
+  if (text.length <= MAX_QUESTION_CHARS) return { question: text };
+  return {
+    question: clip(text, MAX_QUESTION_CHARS),
+    overflow: clip(text.slice(MAX_QUESTION_CHARS - 1), MAX_CONTEXT_CHARS),
+  };
+}
+
 /** Stores a request with its deliveries, all or nothing, without a call to the platform. */
 export async function submit(
   context: ChatContext,
   origin: Origin,
   asking: Asking,
 ): Promise<{ run: Run; repeat: boolean }> {
-  const { schedule, parent, place = origin.place, under = null, contextBefore = null, files = [], to = null } = asking;
+  const { schedule, parent, place = origin.place, under = null, overflow, files = [], to = null } = asking;
+  const contextBefore = overflow ? null : (asking.contextBefore ?? null);
   const { person } = origin;
   checkPerson(context, person);
   // A brief that was delivered to a DM can be continued there, whichever channels are allowed.
@@ -63,7 +76,13 @@ export async function submit(
   // A run counts against its parent's workspace, because a DM in which it is continued may belong to none.
   const owner = { workspace: parent?.asker.workspace ?? origin.place.workspace, userId: person.id };
   const sharedOnly = parent !== undefined && !(await seesAllOf(context, parent, origin, place));
-  const request = { ...asking.request, parentId: parent?.id, sharedOnly, interactive: !schedule };
+  const request = {
+    ...asking.request,
+    ...(overflow && { context: overflow }),
+    parentId: parent?.id,
+    sharedOnly,
+    interactive: !schedule,
+  };
   const { run, created } = await context.runs.submit({
     key,
     request,

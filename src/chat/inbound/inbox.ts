@@ -1,11 +1,9 @@
-import { MAX_CONTEXT_CHARS, MAX_QUESTION_CHARS } from "../../research/schema/request.ts";
 import type { Run } from "../../runs/types.ts";
 import { StorageOutage } from "../../store/outage.ts";
 import { FootnoteError } from "../../support/errors.ts";
-import { clip } from "../../support/text.ts";
 import { checkPerson } from "../access.ts";
 import { parseAction } from "./actions.ts";
-import { askingOf, submit, wasSubmitted } from "./ask.ts";
+import { askingOf, fitQuestion, submit, wasSubmitted } from "./ask.ts";
 import { press } from "./buttons/route.ts";
 import { deliveriesIn, type Delivery } from "../delivery/store.ts";
 import type { ChatContext } from "../context.ts";
@@ -74,15 +72,16 @@ async function command(
 }
 
 async function message(context: ChatContext, input: InputOf<"message">, origin: Origin): Promise<Reply> {
-  const { text, files, messageId, replyToId } = input;
-  const page = text.trim() || files.length > 0 ? pageNamed(text) : (["help", ""] as const);
+  const { text, forwarded = "", files, messageId, replyToId } = input;
+  const page = text.trim() || forwarded || files.length > 0 ? pageNamed(text) : (["help", ""] as const);
   const overheard = !context.platform.capabilities.privateReplies && !origin.direct;
   if (page) return { message: await pageOf(context, { origin, overheard }, page[0], page[1]) };
 
   // A redelivered question is ignored, or it would be taken for the answer to its own run's prompt.
   if (await wasSubmitted(context, origin)) return null;
 
-  const { question, options } = parseFlags(text);
+  const { question: own, options } = parseFlags(text);
+  const { question, overflow } = forwarded ? fitQuestion(`${own}\n\n${forwarded}`.trim()) : { question: own };
   const plain = Object.keys(options).length === 0;
   const replied = replyToId ? await deliveriesIn(context.db, context.platform.name, origin.place, replyToId) : [];
   const nearby = await deliveriesIn(context.db, context.platform.name, origin.place);
@@ -95,7 +94,7 @@ async function message(context: ChatContext, input: InputOf<"message">, origin: 
     ? (await ownRuns(context, nearby, origin)).filter(({ finishedAt }) => finishedAt === null)
     : [];
   for (const run of [...(parent ? [parent] : []), ...underWay]) {
-    if (await answersPrompt(context, run, origin, input)) return null;
+    if (!forwarded && (await answersPrompt(context, run, origin, input))) return null;
   }
   const contextBefore = origin.place.thread || replyToId ? messageId : null;
   const asking = askingOf(question, options, files);
@@ -106,9 +105,10 @@ async function message(context: ChatContext, input: InputOf<"message">, origin: 
       request: continuation(parent, { offer: "followup", question }),
       parent,
       contextBefore,
+      overflow,
     });
   } else {
-    await submit(context, origin, { ...asking, contextBefore });
+    await submit(context, origin, { ...asking, contextBefore, overflow });
   }
   return null;
 }
@@ -120,13 +120,9 @@ async function shortcut(
   origin: Origin,
 ): Promise<Reply> {
   if (!text.trim()) throw new FootnoteError("invalid", "That message has no text to research: ask in your own words.");
-  const rest = text.length > MAX_QUESTION_CHARS ? clip(text.slice(MAX_QUESTION_CHARS - 1), MAX_CONTEXT_CHARS) : null;
-  await submit(context, origin, {
-    request: { question: clip(text, MAX_QUESTION_CHARS), context: rest },
-    files,
-    under: messageId,
-    contextBefore: origin.place.thread && !rest ? messageId : null,
-  });
+  const { question, overflow } = fitQuestion(text);
+  const contextBefore = origin.place.thread ? messageId : null;
+  await submit(context, origin, { request: { question }, overflow, files, under: messageId, contextBefore });
   return null;
 }
 

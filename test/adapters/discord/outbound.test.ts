@@ -173,3 +173,9 @@ describe("rate limits", () => {
     expect(discord.violations).toEqual([]);
   });
 });
+
+it.each([160006, 160007])("works in the channel when it has too many threads (%i)", async (code) => {
+  const { discord, platform, place } = await setUp();
+  discord.world.threadLimit = code;
+  expect(await platform.openThread(place, await platform.post(place, text("Why?"), attempt()), "Why?")).toEqual(place);
+});

@@ -50,6 +50,13 @@ describe("diagnoseDiscord", () => {
     });
   });
 
+  it("names a public bot, with the portal's steps in their order", async () => {
+    const discord = await standIn();
+    discord.world.botPublic = true;
+    const warning = { note: true, text: expect.stringMatching(/Install Link.*None.*Public Bot/) };
+    expect(await diagnoseDiscord(configOf(discord))).toContainEqual(expect.objectContaining(warning));
+  });
+
   it("gives a bot in no server its invite link, which asks for just what it uses", async () => {
     const discord = await standIn();
     discord.world.bot.member = false;
@@ -64,6 +71,15 @@ describe("diagnoseDiscord", () => {
 });
 
 describe("people", () => {
+  it("says that the bot must be added to a channel that it cannot see", async () => {
+    const { discord, platform, place, user, caughtUp } = await setUp();
+    const channel = discord.addChannel("open", [user]);
+    discord.removeBot(channel);
+    await caughtUp();
+    const advice = { kind: "unreachable", message: expect.stringContaining("View Channel") };
+    await expect(platform.mayPost(place.workspace, user, { channel })).rejects.toMatchObject(advice);
+  });
+
   it("lets a person send only where they could post themselves", async () => {
     const { discord, platform, place, user, channel, caughtUp } = await setUp();
     const [colleague, outsider] = [discord.addUser(), discord.addUser()];

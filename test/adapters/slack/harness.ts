@@ -23,18 +23,19 @@ export function attempt(): Attempt & { again(): Attempt } {
 export async function standIn(options?: Parameters<typeof startSlack>[0]) {
   const slack = await startSlack(options);
   onTestFinished(() => slack.close());
+  const warnings: string[] = [];
   const config = {
     botToken: slack.env.SLACK_BOT_TOKEN,
     appToken: slack.env.SLACK_APP_TOKEN,
     signingSecret: slack.env.SLACK_SIGNING_SECRET,
     apiUrl: slack.env.SLACK_API_URL,
     pacing: options?.rateLimits,
-    log: pino({ level: "silent" }),
+    log: pino({ level: "warn" }, { write: (line) => void warnings.push(line) }),
   };
   const user = slack.addUser({ name: "asker" });
   const channel = slack.addChannel();
   const place = { workspace: slack.workspace, channel, thread: null };
-  return { slack, config, user, channel, place, where: { user, channel } };
+  return { slack, config, warnings, user, channel, place, where: { user, channel } };
 }
 
 /** The adapter, connected. Its inbox records each input and then asks `inbox.answer`. */

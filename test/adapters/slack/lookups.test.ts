@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished } from "vitest";
 import { createSlack } from "../../../adapters/slack/platform.ts";
 import { listen } from "../../stand-ins/http.ts";
+import { ORGANISATION } from "../../stand-ins/slack/workspace.ts";
 import { connect } from "./harness.ts";
 
 describe("mayPost", () => {
@@ -21,11 +22,25 @@ describe("mayPost", () => {
     [{ is_read_only: true }, false],
     [{ is_ext_shared: true }, false],
     [{ context_team_id: "TELSEWHERE" }, false],
+    [{ context_team_id: "EELSEWHERE" }, false],
   ])("keeps members out of a channel with %j", async (info, adminMay) => {
     const { slack, bot, user, channel } = await connect();
     slack.state.channels.get(channel).info = info;
     expect(await bot.mayPost(slack.workspace, user, { channel })).toBe(false);
     expect(await bot.mayPost(slack.workspace, slack.addUser({ admin: true }), { channel })).toBe(adminMay);
+  });
+
+  it("allows a channel that belongs to the sender's whole organisation", async () => {
+    const { slack, bot, user, channel } = await connect();
+    slack.state.channels.get(channel).info = { context_team_id: ORGANISATION };
+    expect(await bot.mayPost(slack.workspace, user, { channel })).toBe(true);
+  });
+
+  it.each(["ra", "regular"])("allows members, and no guest, where posting is open to the type %s", async (type) => {
+    const { slack, bot, user, channel } = await connect();
+    slack.state.channels.get(channel).info = { properties: { posting_restricted_to: { type: [type] } } };
+    expect(await bot.mayPost(slack.workspace, user, { channel })).toBe(true);
+    expect(await bot.mayPost(slack.workspace, slack.addUser({ guest: true }), { channel })).toBe(false);
   });
 
   it("allows a person in the same workspace, unless a guest is sending", async () => {

@@ -152,3 +152,9 @@ describe("rate limits", () => {
     expect(performance.now() - before).toBeGreaterThanOrEqual(1000);
   });
 });
+
+it("logs no warning for a post outside a thread", async () => {
+  const { bot, place, warnings } = await connect();
+  await bot.post(place, says("Researching"), attempt());
+  expect(warnings).toEqual([]);
+});

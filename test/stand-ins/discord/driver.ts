@@ -12,6 +12,8 @@ export interface DiscordDriver extends Driver {
   deny(channel: string, permissions: Permission[], user?: string): void;
   /** A reply to a message, which pings its author unless `ping` is false. */
   reply(where: Where, messageId: string, text: string, ping?: boolean): Promise<Act>;
+  /** A message with more fields, as a forward or another app's post has. */
+  carry(where: Where, text: string, fields: object): Act;
   /** `/research` through an app that the person installed on their own account. */
   researchAsUserApp(where: Where, question: string): Promise<Act>;
   onRequest(listener: Hooks["onRequest"]): void;
@@ -73,7 +75,7 @@ export async function startDiscord({
     };
   }
 
-  function write(where: Where, content: string, { files, replyTo, ping = true }: Writing): Act {
+  function write(where: Where, content: string, { files, replyTo, ping = true, carried }: Writing): Act {
     const user = known(world.users, where.user);
     const channel = channelAt(where);
     const body = {
@@ -81,7 +83,7 @@ export async function startDiscord({
       message_reference: replyTo ? { message_id: replyTo } : undefined,
       allowed_mentions: ping ? undefined : { parse: ["users"] },
     };
-    const message = world.addMessage(channel, user, body, files);
+    const message = Object.assign(world.addMessage(channel, user, body, files), { carried });
     const directBefore = world.directs.get(user.id)?.messages.length ?? 0;
     world.announce(message);
     // The bot answers with a reply or, where it may not post, by DM.
@@ -158,6 +160,7 @@ export async function startDiscord({
       return write(where, content, { files, replyTo: threadless ? where.thread : undefined, ping: false });
     },
     reply: async (where, replyTo, text, ping) => write(where, text, { replyTo, ping }),
+    carry: (where, text, carried) => write(where, text, { carried }),
     async shortcut(where, id) {
       const messages = { [id]: world.messageJson(known(world.messages, id), true) };
       return run(where, "Research this", { target_id: id, resolved: { messages } });
@@ -183,6 +186,7 @@ interface Writing {
   files?: TestFile[];
   replyTo?: string;
   ping?: boolean;
+  carried?: object;
 }
 
 function known<T>(things: Map<string, T>, id: string): T {

@@ -59,7 +59,12 @@ export function botRoutes(world: World): Routes {
       shards: 1,
       session_start_limit: { total: 1000, remaining: 1000, reset_after: 86_400_000, max_concurrency: 1 },
     }),
-    "GET /applications/@me": () => ({ id: world.applicationId, name: "Footnote", interactions_endpoint_url: null }),
+    "GET /applications/@me": () => ({
+      id: world.applicationId,
+      name: "Footnote",
+      interactions_endpoint_url: null,
+      bot_public: world.botPublic,
+    }),
     "GET /users/@me/guilds": () =>
       world.bot.member ? [{ id: world.guildId, name: "Example Server", permissions: String(world.everyone) }] : [],
 
@@ -147,6 +152,7 @@ export function botRoutes(world: World): Routes {
       if (parent.type !== CHANNEL.text)
         throw new Refusal(400, 50024, "Cannot execute action on this channel type", true);
       messageIn(parent, id);
+      if (world.threadLimit) throw new Refusal(400, world.threadLimit, "Maximum number of active threads reached");
       if (world.channels.has(id)) throw new Refusal(400, 160004, "A thread has already been created for this message");
       return world.channelJson(world.addChannel({ id, type: CHANNEL.thread, name, parent }));
     },

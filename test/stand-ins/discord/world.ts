@@ -17,6 +17,7 @@ export const bits = (names: Permission[]) => names.reduce((all, name) => all | P
 
 export const CHANNEL = { text: 0, direct: 1, voice: 2, thread: 11, privateThread: 12, forum: 15 };
 export const EPHEMERAL = 64;
+const OBFUSCATED = 1 << 17;
 const EPOCH = 1_420_070_400_000;
 
 export interface User {
@@ -51,6 +52,8 @@ export interface Message {
   flags: number;
   pings: string[];
   replyTo?: string;
+  /** Embeds, a forward's snapshot or an app's text components, which are withheld as the text is. */
+  carried?: object;
   edits: number;
   postedAt: number;
   editedAt: number | null;
@@ -77,6 +80,8 @@ export class World {
   readonly guildId = this.newId();
   readonly applicationId = this.newId();
   readonly adminRole = this.newId();
+  /** Made by the invitation, under the bot's name. */
+  readonly botRole = this.newId();
   readonly token = `${Buffer.from(this.applicationId).toString("base64url")}.standin.not-a-real-token`;
   readonly users = new Map<string, User>();
   readonly channels = new Map<string, Channel>();
@@ -84,11 +89,14 @@ export class World {
   readonly messages = new Map<string, Message>();
   readonly files = new Map<string, TestFile>();
   readonly violations: string[] = [];
-  readonly bot = this.addUser("Footnote");
+  readonly bot = this.addUser("Footnote", [this.botRole]);
   readonly owner = this.addUser("owner");
   /** What every member may do, the bot included. */
   everyone = bits(["view", "send", "attach", "history", "createThreads", "sendInThreads"]);
   commands: any[] = [];
+  botPublic = false;
+  /** The error code for a new thread, once the server has too many. */
+  threadLimit: number | null = null;
   filesUrl = "";
   gatewayUrl = "";
   dispatch: (event: string, data: object) => void = () => {};
@@ -252,6 +260,10 @@ export class World {
       };
       return { ...common, thread_metadata };
     }
+    if (!this.can(this.bot, channel)) {
+      const permission_overwrites = [{ id: this.guildId, type: 0, allow: "0", deny: String(PERMISSIONS.view) }];
+      return { ...common, name: "___hidden___", flags: OBFUSCATED, position: 0, permission_overwrites };
+    }
     const permission_overwrites = [...channel.overwrites].map(([target, { allow, deny }]) => ({
       id: target,
       type: target === this.guildId ? 0 : 1,
@@ -282,7 +294,8 @@ export class World {
       mentions: message.pings.flatMap((pinged) =>
         this.users.has(pinged) ? this.userJson(this.users.get(pinged)!) : [],
       ),
-      mention_roles: [],
+      ...(readable && message.carried),
+      mention_roles: [...message.content.matchAll(/<@&(\d+)>/g)].map(([, role]) => role),
       mention_everyone: false,
       timestamp: new Date(message.postedAt).toISOString(),
       edited_timestamp: null,
@@ -306,7 +319,11 @@ export class World {
       owner_id: this.owner.id,
       unavailable: false,
       member_count: this.users.size,
-      roles: [role(this.guildId, "@everyone", this.everyone), role(this.adminRole, "Admin", PERMISSIONS.admin)],
+      roles: [
+        role(this.guildId, "@everyone", this.everyone),
+        role(this.adminRole, "Admin", PERMISSIONS.admin),
+        { ...role(this.botRole, "Footnote", 0n), managed: true, tags: { bot_id: this.bot.id } },
+      ],
       members: [this.memberJson(this.bot)],
       channels: inServer.filter((channel) => !channel.parent).map((channel) => this.channelJson(channel)),
       threads: inServer.filter((each) => each.parent && !each.archived).map((thread) => this.channelJson(thread)),

@@ -143,10 +143,15 @@ export function createActs(slack: Workspace, transport: Transport, closed: Abort
       return perform(exchange, () => deliver("slash_commands", payload));
     },
 
-    async say(where: Where, text: string, { mention = false, files = [] as TestFile[] } = {}) {
+    async say(
+      where: Where,
+      text: string,
+      { mention = false, files = [] as TestFile[], attachments = [] as object[] } = {},
+    ) {
       const channel = slack.channels.get(where.channel);
       const message = slack.post(channel, where.thread, {
         user: where.user,
+        attachments,
         text: `${mention ? `<@${BOT_USER}> ` : ""}${typed(text)}`,
         files: files.map(({ name, bytes }) => slack.addFile(name, bytes.length, { bytes, state: "shared" })),
       });

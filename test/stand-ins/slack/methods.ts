@@ -1,5 +1,5 @@
 import { messageProblems, show, viewProblems, type Content } from "./content.ts";
-import { BOT_ID, BOT_USER, TEAM, type Channel, type Workspace } from "./workspace.ts";
+import { BOT_ID, BOT_USER, ORGANISATION, TEAM, type Channel, type Workspace } from "./workspace.ts";
 
 type Args = Record<string, string>;
 
@@ -210,7 +210,19 @@ export function webMethods(slack: Workspace): Record<keyof typeof PER_MINUTE, (a
       if (args.user === BOT_USER) return { user: { id: BOT_USER, name: "footnote", team_id: TEAM, is_bot: true } };
       const { id, name, team, admin, guest, timeZone } = userOf(args.user);
       const profile = { display_name: "", real_name: name };
-      return { user: { id, name, team_id: team, is_admin: admin, is_restricted: guest, tz: timeZone, profile } };
+      const enterprise_user = { enterprise_id: ORGANISATION, teams: [team] };
+      return {
+        user: {
+          id,
+          name,
+          team_id: team,
+          is_admin: admin,
+          is_restricted: guest,
+          tz: timeZone,
+          profile,
+          enterprise_user,
+        },
+      };
     },
 
     "views.open"(args) {

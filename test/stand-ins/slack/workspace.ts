@@ -12,6 +12,7 @@ export const BOT_USER = "UFOOTNOTE";
 export const BOT_ID = "BFOOTNOTE";
 export const TEAM = "TFIRST";
 export const OTHER_TEAM = "TSECOND";
+export const ORGANISATION = "EOURS";
 
 export interface User {
   id: string;
@@ -48,6 +49,8 @@ export interface Message extends Content {
   thread: string | null;
   user: string;
   metadata?: object;
+  /** Forwarded messages, previews of links, and the cards of other apps. */
+  attachments?: object[];
   files: StoredFile[];
   edits: number;
   postedAt: number;
@@ -166,13 +169,14 @@ export class Workspace {
   }
 
   messageJson(message: Message, withMetadata = false) {
-    const { ts, user, text = "", blocks, thread, files, metadata } = message;
+    const { ts, user, text = "", blocks, attachments, thread, files, metadata } = message;
     return {
       type: "message",
       ts,
       user,
       text,
       blocks,
+      attachments,
       thread_ts: thread ?? undefined,
       ...(user === BOT_USER && { bot_id: BOT_ID, bot_profile: { name: "Footnote" } }),
       ...(files.length > 0 && { files: files.map((file) => this.fileJson(file)) }),
