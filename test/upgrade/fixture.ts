@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, brotliDecompressSync, constants } from "node:zlib";
 import type { HostedJob } from "../stand-ins/hosted-agents.ts";
@@ -35,11 +36,16 @@ export interface FixtureName {
   dialect: Dialect;
 }
 
-const FOLDER = new URL("fixtures/", import.meta.url);
-const fileOf = ({ release, mode, dialect }: FixtureName) => new URL(`${release}.${mode}.${dialect}.json.br`, FOLDER);
+export const FIXTURES = new URL("fixtures/", import.meta.url);
+const fileOf = ({ release, mode, dialect }: FixtureName) => new URL(`${release}.${mode}.${dialect}.json.br`, FIXTURES);
+
+/** A release's fixtures are named after its commit. */
+export function releaseOf(checkout: string): string {
+  return execFileSync("git", ["-C", checkout, "rev-parse", "--short=7", "HEAD"], { encoding: "utf8" }).trim();
+}
 
 export function listFixtures(): FixtureName[] {
-  return readdirSync(FOLDER)
+  return readdirSync(FIXTURES)
     .filter((file) => file.endsWith(".json.br"))
     .map((file) => {
       const [release, mode, dialect] = file.split(".");

@@ -1,8 +1,7 @@
 // Records a release's fixtures: TEST_DATABASE_URL=… npx tsx test/upgrade/record.ts CHECKOUT
-import { execFileSync } from "node:child_process";
 import { resolve } from "node:path";
 import { until } from "../stand-ins/slack/transport.ts";
-import { writeFixture, type FixtureName } from "./fixture.ts";
+import { releaseOf, writeFixture, type FixtureName } from "./fixture.ts";
 import { startRecording, type Recording } from "./recording.ts";
 import { deep, exportToCrm, quick, standard, WITH_MODEL } from "./scenarios.ts";
 import { startServices } from "./services.ts";
@@ -13,7 +12,7 @@ const [checkout] = process.argv.slice(2);
 if (!checkout || !process.env.TEST_DATABASE_URL) {
   throw new Error("Name a checkout of the release with its node_modules, and set TEST_DATABASE_URL.");
 }
-const release = execFileSync("git", ["-C", checkout, "rev-parse", "--short=7", "HEAD"], { encoding: "utf8" }).trim();
+const release = releaseOf(checkout);
 
 await Promise.all(
   (["sqlite", "postgres"] as const).map(async (dialect) => {

@@ -13,10 +13,10 @@ const MAY_BE_ASKED_AGAIN: Record<string, Agent[]> = {
   "7700fb9": [],
 };
 
-const FIXTURES = listFixtures().filter(({ dialect }) => DATABASES.some((database) => database === dialect));
+const RECORDINGS = listFixtures().filter(({ dialect }) => DATABASES.some((database) => database === dialect));
 const PATIENCE_MS = 180_000;
 
-describe.each(FIXTURES)("what $release left on $dialect, in $mode mode", { timeout: PATIENCE_MS }, (name) => {
+describe.each(RECORDINGS)("what $release left on $dialect, in $mode mode", { timeout: PATIENCE_MS }, (name) => {
   const mayBeAskedAgain = MAY_BE_ASKED_AGAIN[name.release];
   let bot: Resumed;
   beforeAll(async () => void (bot = await resume(name)), PATIENCE_MS);
@@ -159,7 +159,7 @@ describe.each(FIXTURES)("what $release left on $dialect, in $mode mode", { timeo
 });
 
 test("a renamed step is found out", { timeout: PATIENCE_MS }, async () => {
-  const name = FIXTURES.find(({ mode, dialect }) => mode === "model" && dialect === "sqlite");
+  const name = RECORDINGS.find(({ mode, dialect }) => mode === "model" && dialect === "sqlite");
   const bot = await resume(name, (fixture) => {
     const run = keepOnly(fixture, "deep brief with a hosted agent");
     for (const step of ["plan", "round 1: tavily 1", "hosted agent: read"]) rename(fixture, run, step);
