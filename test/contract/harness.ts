@@ -223,7 +223,9 @@ function createScene(stage: Stage, driver: Driver) {
     hold(agent: Prompt["agent"]) {
       let release: () => void;
       const released = new Promise<undefined>((resolve) => (release = () => resolve(undefined)));
-      world.model.script((prompt) => (ours(prompt) && prompt.agent === agent ? released : undefined));
+      world.model.script((prompt) => (ours(prompt) && prompt.agent === agent ? released : undefined), {
+        optional: true,
+      });
       const reached = () =>
         until(() => expect(world.model.calls.filter(ours).map((call) => call.agent)).toContain(agent));
       return { release, reached };

@@ -53,12 +53,15 @@ test("a call that is stopped while it waits leaves the queue unsent", async () =
   const { model, ask, context } = await testChecker({}, { FOOTNOTE_MODEL_CONCURRENCY: "1" });
   const stop = new AbortController();
   let stopped: Promise<unknown> | undefined;
-  model.script(async () => {
-    if (stopped) return;
-    stopped = ask(undefined, context(stop.signal)).catch((reason) => reason);
-    setTimeout(() => stop.abort("stopped"), 50);
-    await stopped;
-  });
+  model.script(
+    async () => {
+      if (stopped) return;
+      stopped = ask(undefined, context(stop.signal)).catch((reason) => reason);
+      setTimeout(() => stop.abort("stopped"), 50);
+      await stopped;
+    },
+    { optional: true },
+  );
   await ask();
   await ask();
   expect([await stopped, model.requests]).toEqual(["stopped", 2]);

@@ -3,8 +3,12 @@ import { testChecker } from "../models/checker.ts";
 
 test("a claim's checker is reminded after a malformed reply, and given more room after a cut-off one", async () => {
   const { model, check } = await testChecker();
-  const replies = ["All good.", { cutOff: '{"failures": [' }, { failures: [{ number: 1, reason: "It closed." }] }];
-  model.script(() => replies.shift());
+  model.replies(
+    "checker",
+    "All good.",
+    { cutOff: '{"failures": [' },
+    { failures: [{ number: 1, reason: "It closed." }] },
+  );
   expect(await check()).toEqual({ supported: false, problems: ["It closed."] });
   expect(model.calls.map(({ input, body }) => [input.includes("could not be read"), body.max_tokens])).toEqual([
     [false, 700],

@@ -9,20 +9,23 @@ const WRONG = "The barrage cost €421 million.";
 /** A run whose page one is a sound answer followed by these findings. */
 async function runWith(
   findings: (prompt: Prompt) => object[],
-  script: Script = () => undefined,
+  script?: Script,
   request: Partial<RequestInput> = { depth: "quick" },
 ) {
   const world = await testWorld();
-  world.model.script((prompt) =>
-    prompt.sections.includes("summary")
-      ? {
-          summary: [sentence(prompt, "The barrage has 14 turbines.", "14 turbines")],
-          findings: findings(prompt),
-          notes: [],
-        }
-      : undefined,
+  world.model.script(
+    (prompt) =>
+      prompt.sections.includes("summary")
+        ? {
+            summary: [sentence(prompt, "The barrage has 14 turbines.", "14 turbines")],
+            findings: findings(prompt),
+            notes: [],
+          }
+        : undefined,
+    // The test's own script may take page one over.
+    { optional: script !== undefined },
   );
-  world.model.script(script);
+  if (script) world.model.script(script);
   const app = await testApp(world.env);
   const outcome = await app.ask(request);
   return { ...outcome, world, app, findings: outcome.brief.claims.filter(({ id }) => id.startsWith("lead")).slice(1) };

@@ -12,7 +12,9 @@ async function insatiable(limits: Record<string, string>) {
   const world = await testWorld({
     pages: Array.from({ length: 20 }, (_, n) => ({ path: `/${n}`, title: `Review ${n}`, text: text(n) })),
   });
-  world.model.script(({ agent }) => (agent === "judge" ? verdict(0.4, ["barrage gate review"]) : undefined));
+  world.model.script(({ agent }) => (agent === "judge" ? verdict(0.4, ["barrage gate review"]) : undefined), {
+    optional: true,
+  });
   return { world, app: await testApp({ ...world.env, ...limits }) };
 }
 

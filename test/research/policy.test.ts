@@ -40,11 +40,14 @@ test("good enough with a low score is not enough", async () => {
 
 test("the judge and the first search do not wait for the planner", async () => {
   const world = await testWorld();
-  world.model.script(async (prompt) => {
-    if (prompt.agent === "planner")
-      await expect.poll(() => world.model.callsTo("judge"), { timeout: 30_000 }).toHaveLength(1);
-    return undefined;
-  });
+  world.model.script(
+    async (prompt) => {
+      if (prompt.agent === "planner")
+        await expect.poll(() => world.model.callsTo("judge"), { timeout: 30_000 }).toHaveLength(1);
+      return undefined;
+    },
+    { optional: true },
+  );
   expect((await (await testApp(world.env)).ask()).brief.status).toBe("complete");
   expect(world.model.callsTo("planner")).toHaveLength(1);
 });

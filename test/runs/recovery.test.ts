@@ -45,10 +45,13 @@ describe.each(DATABASES)("on %s", (database) => {
     const world = await testWorld({ database });
     const first = await testApp(world.env);
     let closing: Promise<void> | undefined;
-    world.model.script(({ agent }) => {
-      if (agent === "analyst" && world.model.callsTo("analyst").length === 3) closing ??= first.close();
-      return undefined;
-    });
+    world.model.script(
+      ({ agent }) => {
+        if (agent === "analyst" && world.model.callsTo("analyst").length === 3) closing ??= first.close();
+        return undefined;
+      },
+      { optional: true },
+    );
     const { id } = await first.submit();
     await expect.poll(() => closing !== undefined, PATIENTLY).toBe(true);
     await closing;

@@ -120,7 +120,9 @@ export function defaultReply(prompt: Prompt): Reply {
     case "translator":
       return tagIn(prompt.input, "labels");
     default:
-      throw new Error(`No script answers an agent whose instructions begin: ${prompt.instructions.slice(0, 60)}`);
+      throw new Error(
+        `The model did not expect this call (agent: ${prompt.agent}): ${prompt.instructions.slice(0, 80)}`,
+      );
   }
 }
 

@@ -1,9 +1,10 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listen, readJson, sendJson } from "./http.ts";
+import { createExpectations } from "./model-expectations.ts";
 import { REFUSALS } from "./model-refusals.ts";
 import { chatReply, responsesReply, type Answer } from "./model-replies.ts";
-import { defaultReply, readPrompt, type Prompt, type Reply, type Script } from "./model-script.ts";
+import { readPrompt, type Prompt, type Reply } from "./model-script.ts";
 
 /** `filtered` and `failed` come with status 200, and end a reply that was begun. */
 export type ModelFault = keyof typeof REFUSALS | "lost_reply" | "hang" | "filtered" | "failed";
@@ -52,10 +53,11 @@ const tokensIn = (text: string) => Math.ceil(text.length / 4);
 
 /**
  * An OpenAI-compatible server on loopback, speaking Chat Completions and Responses. A script gives each agent's reply;
- * whatever it leaves undefined is answered faithfully from the passages in the prompt.
+ * what it leaves undefined of an ordinary brief is answered faithfully from the passages in the prompt. `close` rejects
+ * if a call had no answer or a scripted reply was not used.
  */
 export async function startModel(options: ModelOptions = {}) {
-  const scripts: Script[] = [];
+  const { script, replies, replyTo, verify } = createExpectations();
   const { apiKey = MODEL_KEY, contextTokens = 400_000 } = options;
   let [unanswered, slot] = [0, Promise.resolve()];
   const standIn = {
@@ -69,8 +71,9 @@ export async function startModel(options: ModelOptions = {}) {
     /** Another stand-in that serves the paths beginning so, under this one's address and key. */
     forward: null as { path: string; to: { baseUrl: string; apiKey: string } } | null,
     chooseFault: null as ((prompt: Prompt) => ModelFault | null) | null,
-    /** Later scripts are asked first. Tests that share a server tell their runs apart by `prompt.question`. */
-    script: (script: Script) => void scripts.unshift(script),
+    /** Tests that share a server tell their runs apart by `prompt.question`. */
+    script,
+    replies,
     callsTo: (agent: Prompt["agent"]) => standIn.calls.filter((call) => call.agent === agent),
   };
 
@@ -136,13 +139,12 @@ export async function startModel(options: ModelOptions = {}) {
     }
     if (fault === "hang") return;
 
-    let reply: Reply;
-    for (const script of scripts) reply ??= await script(prompt);
+    let reply = await replyTo(prompt);
     const maxTokens = body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens ?? Infinity;
     const thinks = (body.reasoning_effort ?? body.reasoning?.effort) === "none" ? 0 : (options.thinks ?? 0);
     // Without its instructions, a checker that is held to its schema gives the shortest reply that fits.
     if (cut && prompt.agent === "checker") reply = { failures: [] };
-    const answer = toAnswer(reply ?? defaultReply(prompt), thinks, maxTokens);
+    const answer = toAnswer(reply, thinks, maxTokens);
     if (fault === "filtered" || fault === "failed") Object.assign(answer, { text: "", tool: null, ending: fault });
     call.outputTokens = answer.thoughtTokens + tokensIn(answer.text + JSON.stringify(answer.tool ?? ""));
     if (options.speed) await sleep(options.speed.baseMs + (1000 * call.outputTokens) / options.speed.tokensPerSecond);
@@ -156,7 +158,7 @@ export async function startModel(options: ModelOptions = {}) {
   });
 
   const env = { OPENAI_BASE_URL: `${server.url}/v1`, OPENAI_API_KEY: apiKey };
-  return Object.assign(standIn, { env, url: env.OPENAI_BASE_URL, close: () => server.close() });
+  return Object.assign(standIn, { env, url: env.OPENAI_BASE_URL, close: () => server.close().then(verify) });
 }
 
 async function forward(

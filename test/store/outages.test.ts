@@ -13,10 +13,13 @@ type App = Awaited<ReturnType<typeof testApp>>;
 /** Runs `fault` while the model answers the first analyst, so that a paid result arrives with nowhere to go. */
 function whileAnalystWrites(world: World, fault: () => void) {
   return new Promise<void>((resolve) =>
-    world.model.script(({ agent }) => {
-      if (agent === "analyst" && world.model.callsTo("analyst").length === 1) resolve(fault());
-      return undefined;
-    }),
+    world.model.script(
+      ({ agent }) => {
+        if (agent === "analyst" && world.model.callsTo("analyst").length === 1) resolve(fault());
+        return undefined;
+      },
+      { optional: true },
+    ),
   );
 }
 

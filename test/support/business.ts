@@ -73,7 +73,7 @@ export function stockWorld(world: World, companies = COMPANIES): Record<string, 
     if (query.includes("guild")) return [directory.path];
     return MARKET_PAGES.map(({ path }) => path).filter((path) => query.includes(path.slice(1)));
   };
-  world.model.script(businessReply);
+  world.model.script(businessReply, { optional: true });
   return { ...world.env, ...world.search.env.tavily };
 }
 

@@ -74,9 +74,11 @@ export async function startWorld(options: WorldOptions = {}) {
     quotesEnv,
     env: { ...quotesEnv, ...model.env } as Record<string, string>,
     async close() {
-      await Promise.all([web.close(), search.close(), model.close()]);
+      await Promise.all([web.close(), search.close()]);
       // A killed bot's browser writes to its profile as it exits. Unlike `rmSync`, this lists the folder again on a retry.
       await rm(folder, { recursive: true, force: true, maxRetries: 10 });
+      // Last, because it rejects when the model's calls and its scripts did not match.
+      await model.close();
     },
   };
 }

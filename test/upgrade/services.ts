@@ -33,7 +33,7 @@ export async function startServices(mode: Mode, dialect: Dialect) {
     if (/toll/.test(query)) return ["/toll"];
     return /eel/i.test(query) ? ["/eels"] : ["/barrage", "/budget"];
   };
-  model.script(reply);
+  model.script(reply, { optional: true });
 
   const env: Record<string, string> = {
     ...(mode === "model" ? { ...businessEnv, ...hosted.env.antigravity, ...crm.env } : world.quotesEnv),

@@ -7,14 +7,14 @@ import { briefSaying, sampleBrief } from "../../support/briefs.ts";
 import { QUESTION } from "../../support/world.ts";
 import { testSite, TOKEN } from "./site.ts";
 
-const executablePath = await findBrowser(process.env.PUPPETEER_EXECUTABLE_PATH);
-
-describe.skipIf(!executablePath)("in a browser", () => {
+describe("in a browser", () => {
   let browser: Browser;
   beforeAll(async () => {
+    const executablePath = await findBrowser(process.env.PUPPETEER_EXECUTABLE_PATH);
+    if (!executablePath) throw new Error("No browser was found: install Chromium, or set PUPPETEER_EXECUTABLE_PATH.");
     browser = await launch({
-      executablePath: executablePath!,
-      headless: /headless.shell/.test(basename(executablePath!)) ? "shell" : true,
+      executablePath,
+      headless: /headless.shell/.test(basename(executablePath)) ? "shell" : true,
       pipe: true,
       args: [
         "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -22,7 +22,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
       ],
     });
   });
-  afterAll(() => browser.close());
+  afterAll(() => browser?.close());
 
   /** `faults` gathers script errors, breaches of the content policy and requests to other servers. */
   async function open(url: string) {
