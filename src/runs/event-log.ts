@@ -1,7 +1,8 @@
 import { EventEmitter } from "node:events";
 import { knownCost } from "../research/runtime/budget.ts";
-import { RunEvent, usageOf, type EventOf, type LoggedEvent } from "../research/schema/events.ts";
+import { Exchange, RunEvent, usageOf, type EventOf, type LoggedEvent } from "../research/schema/events.ts";
 import { inTransaction, type Db } from "../store/database.ts";
+import { parseStored } from "../store/stored-json.ts";
 import type { Redact } from "../support/log.ts";
 import { OPEN_STATUSES } from "./records.ts";
 import type { RunStatus } from "./types.ts";
@@ -37,10 +38,8 @@ export class EventLog {
       .orderBy("seq")
       .execute();
     return rows.map(({ body, exchange, ...place }) => ({
-      ...RunEvent.parse({
-        ...(JSON.parse(body) as object),
-        exchange: exchange ? (JSON.parse(exchange) as unknown) : undefined,
-      }),
+      ...parseStored(RunEvent, body, "event"),
+      ...(exchange ? { exchange: parseStored(Exchange, exchange, "event") } : {}),
       ...place,
     }));
   }

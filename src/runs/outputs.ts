@@ -4,6 +4,7 @@ import { z } from "zod";
 import { Document } from "../evidence/document.ts";
 import { Brief } from "../research/schema/brief.ts";
 import type { Db } from "../store/database.ts";
+import { parseStored } from "../store/stored-json.ts";
 import { loadFiles, saveFile } from "./records.ts";
 
 const BRIEF = "report.json";
@@ -16,7 +17,7 @@ export function saveBrief(db: Db, brief: Brief): Promise<void> {
 
 export async function loadBrief(db: Db, runId: string): Promise<Brief | null> {
   const [file] = await loadFiles(db, runId, "output", BRIEF);
-  return file ? Brief.parse(JSON.parse(new TextDecoder().decode(file.bytes))) : null;
+  return file ? parseStored(Brief, new TextDecoder().decode(file.bytes), "brief") : null;
 }
 
 export function savePdf(db: Db, runId: string, bytes: Uint8Array): Promise<void> {
@@ -35,5 +36,5 @@ export async function saveLedger(db: Db, runId: string, documents: readonly Docu
 
 export async function loadLedger(db: Db, runId: string): Promise<Document[]> {
   const [file] = await loadFiles(db, runId, "output", LEDGER);
-  return file ? z.array(Document).parse(JSON.parse((await promisify(gunzip)(file.bytes)).toString())) : [];
+  return file ? parseStored(z.array(Document), (await promisify(gunzip)(file.bytes)).toString(), "ledger") : [];
 }

@@ -3,6 +3,7 @@ import { FINAL_STATUSES, type FinalStatus } from "../research/schema/events.ts";
 import { Request } from "../research/schema/request.ts";
 import type { NamedBytes } from "../sources/types.ts";
 import type { Db } from "../store/database.ts";
+import { parseStored } from "../store/stored-json.ts";
 import type { Tables } from "../store/tables.ts";
 import type { Run, RunStatus } from "./types.ts";
 
@@ -16,7 +17,7 @@ export function toRun(row: Selectable<Tables["runs"]>): Run {
   return {
     id: row.id,
     token: row.token,
-    request: Request.parse(JSON.parse(row.request)),
+    request: parseStored(Request, row.request, "request"),
     asker: {
       surface: row.surface,
       workspace: row.workspace,

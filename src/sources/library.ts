@@ -5,16 +5,18 @@ import pLimit from "p-limit";
 import { Document, fileAddress, textOf } from "../evidence/document.ts";
 import { searchTerms, indexTerms } from "../evidence/index-terms.ts";
 import { openLibraryIndex, type IndexedContent } from "../store/library-index.ts";
+import { parseStored } from "../store/stored-json.ts";
 import { all, loop, type Loop } from "../support/async.ts";
 import { FootnoteError } from "../support/errors.ts";
 import type { Logger } from "../support/log.ts";
-import { VERSION } from "../support/package.ts";
 import { clip } from "../support/text.ts";
 import { cannotOpen, listFolder, resolveFolder, type FolderFile, type Skipped } from "./folder.ts";
 import { MAX_FILE_BYTES, overLimit } from "./readers/limits.ts";
 import type { Parser } from "./readers/pool/parser.ts";
 import type { Hit, SearchProvider } from "./types.ts";
 
+/** Raise it with any change to how files are read or words are indexed. Every file is then read again. */
+const INDEX_VERSION = 1;
 /** Polling also works on network drives and container mounts, which send no change events. */
 const WATCH_MS = 30_000;
 /** For a failure that may not be the file's fault, such as a timeout on a busy machine. */
@@ -55,8 +57,7 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
   let firstPass: Promise<unknown> | undefined;
   let watching: Loop | undefined;
 
-  // Another version may read or stem differently, so an upgrade reads everything again.
-  const stampOf = (file: FolderFile): string => `${VERSION} ${file.stamp}`;
+  const stampOf = (file: FolderFile): string => `${INDEX_VERSION} ${file.stamp}`;
 
   async function contentOf({ name, size }: FolderFile): Promise<IndexedContent> {
     if (size > MAX_FILE_BYTES) throw new FootnoteError("invalid", overLimit(MAX_FILE_BYTES));
@@ -117,7 +118,9 @@ export function openLibrary({ folder, dataDir, parser, log, watchMs = WATCH_MS }
 
     async search(query, { signal, limit }) {
       await unlessAborted(firstPass ?? refresh(), signal);
-      const hits = index.search(queryTerms(query), limit).map((json) => hitOf(Document.parse(JSON.parse(json))));
+      const hits = index
+        .search(queryTerms(query), limit)
+        .map((json) => hitOf(parseStored(Document, json, "library document")));
       return { hits, lead: null, costUsd: 0, cached: false };
     },
 

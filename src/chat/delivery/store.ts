@@ -1,47 +1,51 @@
 import { createHash } from "node:crypto";
 import type { Selectable } from "kysely";
-import type { Format } from "../../runs/types.ts";
+import { z } from "zod";
+import { FORMATS } from "../../runs/types.ts";
 import type { ChatTables } from "../../store/chat-tables.ts";
 import type { Db } from "../../store/database.ts";
-import type { Attachment, Message, Place, Recipient } from "../platform.ts";
+import { parseStored } from "../../store/stored-json.ts";
+import type { Place } from "../platform.ts";
+import { StoredAttachment, StoredMessage, StoredPlace, StoredRecipient } from "../stored.ts";
 
 /** Whom a delivery is made for. It goes to their DM when its place cannot be reached. */
-export interface Owner {
-  workspace: string;
-  userId: string;
-}
-
-/** A run's own messages. The run is held until its root is up and these have been fetched. */
-export interface ThreadJob {
-  type: "thread";
-  place: Place;
-  /** Somebody's message, in whose thread the root goes. */
-  under: string | null;
-  /** The message before which the conversation is the question's context. */
-  contextBefore: string | null;
-  files: Attachment[];
-  to: Recipient | null;
-}
+const Owner = z.object({ workspace: z.string(), userId: z.string() });
+export type Owner = z.infer<typeof Owner>;
 
 /** `act` is the key of the origin that asked for it. */
-export type Job = { owner: Owner; act?: string } & (
-  | ThreadJob
-  /** A later firing of a watch: only its outcome is posted. */
-  | { type: "update"; place: Place }
-  /** The summary and the brief, once the run has them. `onlyNews` leaves out a watch's firing that found no change. */
-  | { type: "share"; to: Recipient; onlyNews: boolean }
-  | { type: "file"; place: Place; format: Format }
-  | { type: "notice"; place: Place; message: Message }
-);
+const AnyJob = z.object({ owner: Owner, act: z.string().optional() });
 
-export interface Route {
-  root: Place | null;
-  replies: Place | null;
+const Job = z.discriminatedUnion("type", [
+  /** A run's own messages. The run is held until its root is up and these have been fetched. */
+  AnyJob.extend({
+    type: z.literal("thread"),
+    place: StoredPlace,
+    /** Somebody's message, in whose thread the root goes. */
+    under: z.string().nullable(),
+    /** The message before which the conversation is the question's context. */
+    contextBefore: z.string().nullable(),
+    files: z.array(StoredAttachment),
+    to: StoredRecipient.nullable(),
+  }),
+  /** A later firing of a watch: only its outcome is posted. */
+  AnyJob.extend({ type: z.literal("update"), place: StoredPlace }),
+  /** The summary and the brief, once the run has them. `onlyNews` leaves out a watch's firing that found no change. */
+  AnyJob.extend({ type: z.literal("share"), to: StoredRecipient, onlyNews: z.boolean() }),
+  AnyJob.extend({ type: z.literal("file"), place: StoredPlace, format: z.enum(FORMATS) }),
+  AnyJob.extend({ type: z.literal("notice"), place: StoredPlace, message: StoredMessage }),
+]);
+export type Job = z.infer<typeof Job>;
+export type ThreadJob = Omit<Extract<Job, { type: "thread" }>, "owner" | "act">;
+
+const Route = z.object({
+  root: StoredPlace.nullable(),
+  replies: StoredPlace.nullable(),
   /** Why the delivery moved to its owner's DM. */
-  diverted: string | null;
+  diverted: z.string().nullable(),
   /** In words, for the first run of a watch. */
-  schedule: string | null;
-}
+  schedule: z.string().nullable(),
+});
+export type Route = z.infer<typeof Route>;
 
 export interface Delivery {
   id: string;
@@ -163,5 +167,11 @@ export async function closeDelivery(db: Db, { id, runId }: Delivery, failure: st
 
 function deliveryOf(row: Selectable<ChatTables["deliveries"]>): Delivery {
   const { id, run_id: runId, watch_id: watchId } = row;
-  return { id, runId, watchId, job: JSON.parse(row.job) as Job, route: JSON.parse(row.route) as Route };
+  return {
+    id,
+    runId,
+    watchId,
+    job: parseStored(Job, row.job, "delivery"),
+    route: parseStored(Route, row.route, "delivery"),
+  };
 }

@@ -1,22 +1,25 @@
 import type { Selectable } from "kysely";
-import type { RequestInput } from "../../research/schema/request.ts";
+import { z } from "zod";
+import { Request, type RequestInput } from "../../research/schema/request.ts";
 import type { ChatTables } from "../../store/chat-tables.ts";
 import type { Db } from "../../store/database.ts";
+import { parseStored } from "../../store/stored-json.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import type { ChatDeps } from "../context.ts";
-import type { Person, Place, Recipient } from "../platform.ts";
-import { nextFiring, type Schedule } from "./schedule.ts";
+import { StoredPerson, StoredPlace, StoredRecipient } from "../stored.ts";
+import { nextFiring } from "./schedule.ts";
 
 /** As many as one message has room to list, with two buttons each. */
 export const MAX_WATCHES = 10;
 
-export interface WatchDefinition {
-  request: RequestInput;
-  person: Person;
-  place: Place;
-  to: Recipient | null;
-  schedule: Schedule;
-}
+const WatchDefinition = z.object({
+  request: Request,
+  person: StoredPerson,
+  place: StoredPlace,
+  to: StoredRecipient.nullable(),
+  schedule: z.object({ cron: z.string(), words: z.string() }),
+});
+export type WatchDefinition = Omit<z.infer<typeof WatchDefinition>, "request"> & { request: RequestInput };
 
 export interface Watch extends WatchDefinition {
   id: string;
@@ -100,6 +103,6 @@ export async function dueWatches(db: Db, surface: string, now: number): Promise<
 }
 
 function watchOf(row: Selectable<ChatTables["watches"]>): Watch {
-  const definition = JSON.parse(row.definition) as WatchDefinition;
+  const definition = parseStored(WatchDefinition, row.definition, "watch");
   return { ...definition, id: row.id, timeZone: row.time_zone, nextAt: row.next_at };
 }

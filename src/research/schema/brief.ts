@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Passage, Source } from "../../evidence/document.ts";
-import { Labels } from "./labels.ts";
+import { StoredLabels } from "./labels.ts";
 import { DEPTHS } from "./request.ts";
 import { KINDS } from "../kinds/index.ts";
 
@@ -124,7 +124,7 @@ export const Brief = z.object({
   createdAt: z.string(),
   /** A BCP 47 tag. */
   language: z.string(),
-  labels: Labels,
+  labels: StoredLabels,
   /** What the reader must know first: that no model wrote it, why it is partial, what was assumed. */
   notices: z.array(z.string()),
   sections: z.array(Section),

@@ -18,6 +18,9 @@ const call = {
 const Meaning = z.object({ text: z.string(), assumed: z.boolean() });
 export type Meaning = z.infer<typeof Meaning>;
 
+/** What a model was sent, and what it replied. */
+export const Exchange = z.object({ instructions: z.string(), input: z.string(), output: z.string() });
+
 /** A run's log is a list of these. The thread, the terminal, the web page and the trace are all views of it. */
 export const RunEvent = z.discriminatedUnion("type", [
   z.object({
@@ -62,7 +65,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     inputTokens: z.number(),
     outputTokens: z.number(),
     /** Left out when the log is read for anything but the trace. */
-    exchange: z.object({ instructions: z.string(), input: z.string(), output: z.string() }).optional(),
+    exchange: Exchange.optional(),
     ...call,
   }),
   /** A paid call whose outcome was lost, to a crash or a dropped reply, is being made a second time. */

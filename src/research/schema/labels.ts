@@ -47,6 +47,12 @@ export const ENGLISH_LABELS = {
 export type LabelKey = keyof typeof ENGLISH_LABELS;
 export type Labels = Record<LabelKey, string>;
 
+/** Every label is required: this is what the translator has to give. */
 export const Labels = z.object(
   Object.fromEntries(Object.keys(ENGLISH_LABELS).map((key) => [key, z.string()])) as Record<LabelKey, z.ZodString>,
 );
+
+/** A brief that was stored before a label was added gets that label in English. */
+export const StoredLabels = z
+  .record(z.string(), z.string())
+  .transform((stored): Labels => ({ ...ENGLISH_LABELS, ...stored }));
