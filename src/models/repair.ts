@@ -26,7 +26,7 @@ export function repair<T>(reply: string, agent: Pick<Answerer<T>, "output" | "fr
   };
   return (
     answerIn(text) ??
-    answerIn(escapeStrays(text)) ??
+    answerIn(escapeQuotes(text)) ??
     answerIn(withField(text, schema)) ??
     agent.fromProse?.(text) ??
     null
@@ -86,18 +86,18 @@ function objectsIn(text: string): { source: string; value: unknown }[] {
 }
 
 function mended(source: string): unknown {
+  // jsonrepair drops a backslash that escapes nothing, and fails on `\users`. It is part of the text.
+  const escaped = source.replace(/\\(["'\\/bfnrt]|u[\dA-Fa-f]{4})?/g, (mark, rest) => (rest ? mark : "\\\\"));
   try {
-    return JSON.parse(jsonrepair(source));
+    return JSON.parse(jsonrepair(escaped));
   } catch {
     return undefined;
   }
 }
 
-/** Escapes the quotation marks and backslashes in a field's text. jsonrepair takes `"no", and` for the text's end. */
-function escapeStrays(text: string): string {
-  return text.replace(FIELD_TEXT, (value) =>
-    value.replace(/\\(?:["\\/bfnrt]|u[\dA-Fa-f]{4})|["\\]/g, (mark) => (mark.length === 1 ? `\\${mark}` : mark)),
-  );
+/** Escapes the quotation marks in each field's text. jsonrepair takes `"no", and` for the text's end. */
+function escapeQuotes(text: string): string {
+  return text.replace(FIELD_TEXT, (value) => value.replace(/\\.|"/gs, (mark) => (mark === '"' ? '\\"' : mark)));
 }
 
 function namesField(source: string, schema: Schema): boolean {

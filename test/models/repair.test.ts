@@ -74,6 +74,7 @@ test.each([
   'A 27" screen.',
   'It is called "Varnholm"',
   'The "gate" [P1] held 412.',
+  "It cost \\(€412\\) million.",
   "It is in C:\\users.",
 ])("text that is not escaped comes through as written: %s", (reason) => {
   const reply = `{"failures": [{"reason": "${reason}", "number": 1}, {"number": 2, "reason": "${reason}"}]}`;

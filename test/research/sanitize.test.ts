@@ -12,6 +12,7 @@ test.each([
   ["Sales rose. \uE200cite\uE202turn2view1\uE202turn0news4\uE201", "Sales rose."],
   ["Sales rose citeturn1search3 in May 【4:0†report.pdf】.", "Sales rose in May."],
   ["[cite_start]Sales rose [cite: 12, 14]. :contentReference[oaicite:2]{index=2}", "Sales rose."],
+  ["Sales rose by \\(5\\%\\) to \\( \\$4 \\) million.", "Sales rose by 5% to $4 million."],
 ])("cleans %j", (text, expected) => expect(plainText(text)).toBe(expected));
 
 test.each([

@@ -64,9 +64,12 @@ const TOOL_CITATIONS = [
 ];
 const TOOL_CITATION = new RegExp(TOOL_CITATIONS.map(({ source }) => source).join("|"), "g");
 
+/** LaTeX's delimiters, which Markdown would turn into brackets around a figure. */
+const INLINE_MATH = /\\\( ?(.{1,200}?) ?\\\)/g;
+
 /** A model's sentence as one line of text: only code may place links, images and citation marks. */
 export function plainText(text: string): string {
-  const pieces = visible(text.replace(TOOL_CITATION, "")).match(PIECE) ?? [];
+  const pieces = visible(text.replace(TOOL_CITATION, "").replace(INLINE_MATH, "$1")).match(PIECE) ?? [];
   const unmarked = pieces.map((piece) =>
     MARKS.test(piece) ? (/^\s/.test(piece) ? " " : "") + textOf(markdown.parse(piece), piece) : piece,
   );
