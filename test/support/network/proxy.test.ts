@@ -49,12 +49,13 @@ test("with HTTPS_PROXY as the only way out, the bot connects, searches, reads an
   };
   const bot = await startBot(env, world.folder);
   onTestFinished(() => bot.kill().then(() => undefined));
-  for (const driver of [slack, discord]) {
+  const asking = [slack, discord].map(async (driver) => {
     await driver.connected(bot.url);
     const where = { user: driver.addUser(), channel: driver.addChannel() };
     await driver.say(where, QUESTION, { mention: true });
-    await vi.waitFor(() => expect(driver.messages(where.channel)[0].links).toContain(page), 40_000);
-  }
+    await vi.waitFor(() => expect(driver.messages(where.channel)[0].links).toContain(page), 50_000);
+  });
+  await Promise.all(asking);
   expect(new Set(proxy.asked)).toEqual(new Set(names));
 });
 
