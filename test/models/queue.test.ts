@@ -2,7 +2,7 @@ import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { CallQueue } from "../../src/models/call-queue.ts";
 import { Budget } from "../../src/research/runtime/budget.ts";
-import { withDeadline } from "../../src/research/runtime/paid-step.ts";
+import { withDeadline } from "../../src/research/runtime/failures.ts";
 import { testApp, testWorld } from "../support/app.ts";
 import { testChecker } from "./checker.ts";
 
