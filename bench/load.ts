@@ -5,8 +5,10 @@ import type { Driver } from "../test/contract/driver.ts";
 import { startDiscord } from "../test/stand-ins/discord/driver.ts";
 import { startSlack } from "../test/stand-ins/slack/driver.ts";
 import { startBot } from "../test/support/command.ts";
+import { createDatabase } from "../test/support/postgres.ts";
 import { QUESTION } from "../test/support/world.ts";
 import { articles } from "./articles.ts";
+import { attachments } from "./attachments.ts";
 import { filesIn, megabytesOf, startFullWorld, waitFor } from "./stage.ts";
 import { percentile, printTable, seconds } from "./table.ts";
 
@@ -97,8 +99,15 @@ async function soak(runs: number): Promise<boolean> {
   }
 }
 
-const passed = [
-  values.only === "soak" || (await burst()),
-  values.only === "burst" || (await soak(Number(values.runs))),
-];
-process.exitCode = passed.every(Boolean) ? 0 : 1;
+/** With TEST_DATABASE_URL, on PostgreSQL as well, whose driver copies bytes in other ways than SQLite's. */
+async function largeFiles(): Promise<boolean> {
+  const onSqlite = await attachments("SQLite", {});
+  if (!process.env.TEST_DATABASE_URL) return onSqlite;
+  const database = await createDatabase(process.env.TEST_DATABASE_URL);
+  return (await attachments("PostgreSQL", { DATABASE_URL: database.url }).finally(() => database.drop())) && onSqlite;
+}
+
+const PARTS = { burst, attachments: largeFiles, soak: () => soak(Number(values.runs)) };
+const chosen = Object.entries(PARTS).filter(([name]) => (values.only ?? name) === name);
+if (chosen.length === 0) throw new Error(`--only takes one of ${Object.keys(PARTS).join(", ")}.`);
+for (const [, part] of chosen) if (!(await part())) process.exitCode = 1;
