@@ -27,14 +27,20 @@ type Asking = (stage: Stage, files: TestFile[]) => Promise<string>;
 const five = (make: (index: number) => TestFile): TestFile[] => [1, 2, 3, 4, 5].map(make);
 
 function sheet(index: number): TestFile {
-  const rows = Array.from({ length: ROWS }, (_, row) => `S${index}-${row},${2000 + (row % 26)},${(row * 7919) % 99_991}`);
+  const rows = Array.from(
+    { length: ROWS },
+    (_, row) => `S${index}-${row},${2000 + (row % 26)},${(row * 7919) % 99_991}`,
+  );
   return { name: `costs-${index}.csv`, bytes: Buffer.from(["Sluice,Year,Barrage cost", ...rows].join("\n")) };
 }
 
 /** Forty pages of text. The rest is a stream that cannot be compressed, as a report's pictures cannot. */
 function report(index: number): TestFile {
   const page = (number: number): string[] =>
-    Array.from({ length: 40 }, (_, line) => `Sluice ${index}-${number}-${line} of the barrage cost ${line + 3} million.`);
+    Array.from(
+      { length: 40 },
+      (_, line) => `Sluice ${index}-${number}-${line} of the barrage cost ${line + 3} million.`,
+    );
   const text = Buffer.from(buildPdf(Array.from({ length: 40 }, (_, number) => page(number)))).toString("latin1");
   const table = text.indexOf("xref\n");
   const size = Math.floor(PDF_BYTES - text.length);
@@ -74,8 +80,8 @@ const threeAtOnce: Asking = async (stage, files) =>
 const CASES: [name: string, make: typeof sheet, ask: Asking][] = [
   ["Five CSV files of 40,000 rows, in Slack", sheet, inChat("slack")],
   ["Five PDFs of 24.5 MB, in Slack", report, inChat("slack")],
-  ["The same in Discord", report, inChat("discord")],
-  ["The same on the web page", report, onThePage],
+  ["Five PDFs of 24.5 MB, in Discord", report, inChat("discord")],
+  ["Five PDFs of 24.5 MB, on the web page", report, onThePage],
   ["Three such posts at once", report, threeAtOnce],
 ];
 
@@ -111,11 +117,13 @@ async function measure(files: TestFile[], ask: Asking, env: Record<string, strin
   }
 }
 
-/** True when every case keeps within `LIMITS`. `env` is given to each bot. */
-export async function attachments(database: string, env: Record<string, string>): Promise<boolean> {
-  const rows = [[`Attachments, on ${database}`, "Files read", "Acknowledgement: median / longest", "The process: before / peak"]];
+/** True when every case keeps within `LIMITS`. `env` is given to each bot, and `only` picks cases by a word of their name. */
+export async function attachments(database: string, env: Record<string, string>, only = ""): Promise<boolean> {
+  const rows = [
+    [`Attachments, on ${database}`, "Files read", "Acknowledgement: median / longest", "The process: before / peak"],
+  ];
   let passed = true;
-  for (const [name, make, ask] of CASES) {
+  for (const [name, make, ask] of CASES.filter(([each]) => each.includes(only))) {
     const { acks, before, peak, read } = await measure(five(make), ask, env);
     const longest = Math.max(...acks);
     rows.push([name, `${read} of 5`, `${percentile(acks, 0.5)} ms / ${longest} ms`, `${before} MB / ${peak} MB`]);

@@ -15,7 +15,9 @@ import { percentile, printTable, seconds } from "./table.ts";
 const BURST = { commands: 200, overMs: 4000, channels: 40 };
 const DELIVERY_MS = 900_000;
 
-const { values } = parseArgs({ options: { only: { type: "string" }, runs: { type: "string", default: "2000" } } });
+const { values } = parseArgs({
+  options: { only: { type: "string" }, case: { type: "string" }, runs: { type: "string", default: "2000" } },
+});
 
 /** Commands arrive evenly at a bot that has just started, half on each platform, with the platforms' rate limits on. */
 async function burst(): Promise<boolean> {
@@ -101,10 +103,13 @@ async function soak(runs: number): Promise<boolean> {
 
 /** With TEST_DATABASE_URL, on PostgreSQL as well, whose driver copies bytes in other ways than SQLite's. */
 async function largeFiles(): Promise<boolean> {
-  const onSqlite = await attachments("SQLite", {});
+  const onSqlite = await attachments("SQLite", {}, values.case);
   if (!process.env.TEST_DATABASE_URL) return onSqlite;
   const database = await createDatabase(process.env.TEST_DATABASE_URL);
-  return (await attachments("PostgreSQL", { DATABASE_URL: database.url }).finally(() => database.drop())) && onSqlite;
+  return (
+    (await attachments("PostgreSQL", { DATABASE_URL: database.url }, values.case).finally(() => database.drop())) &&
+    onSqlite
+  );
 }
 
 const PARTS = { burst, attachments: largeFiles, soak: () => soak(Number(values.runs)) };

@@ -52,7 +52,7 @@ export async function download(apiUrl: string, file: Attachment, maxBytes: numbe
       if (size > maxBytes) throw tooLarge();
       chunks.push(chunk);
     }
-    return { name: file.name, bytes: new Uint8Array(Buffer.concat(chunks)) };
+    return { name: file.name, bytes: Buffer.concat(chunks) };
   } catch (error) {
     if (error instanceof FootnoteError) throw error;
     throw new FootnoteError("unavailable", `${file.name} could not be fetched from Discord: try again.`, {

@@ -3,18 +3,19 @@ import type { Context } from "hono";
 import type { z } from "zod";
 import { parseRequest } from "../../src/research/schema/request.ts";
 import type { Asker, Run, Runs } from "../../src/runs/types.ts";
-import type { NamedBytes } from "../../src/sources/types.ts";
 import { StorageOutage } from "../../src/store/outage.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { refuse } from "./guards.ts";
+import { NOT_WHOLE, type PostedFile } from "./uploads.ts";
 
 /** Members have no accounts, so they share one history and one person's daily limit. */
 export const WEB_ASKER: Asker = { surface: "web", workspace: "web", channel: "web", userId: "web", name: "the asker" };
 
 export async function readForm<Fields>(c: Context, schema: z.ZodType<Fields>): Promise<Fields> {
-  const body = await c.req
-    .parseBody({ all: true })
-    .catch(() => refuse(400, "The form did not arrive whole: send it again."));
+  return checkForm(await c.req.parseBody({ all: true }).catch(() => refuse(400, NOT_WHOLE)), schema);
+}
+
+export function checkForm<Fields>(body: unknown, schema: z.ZodType<Fields>): Fields {
   const parsed = schema.safeParse(body);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
@@ -27,13 +28,13 @@ export type Outcome = { run: Run } | { problem: string; status: 400 | 429 | 503 
 export async function submit(
   runs: Runs,
   { nonce = randomUUID(), question, ...fields }: { nonce?: string; question: string; [field: string]: unknown },
-  files: NamedBytes[] = [],
+  files: PostedFile[] = [],
 ): Promise<Outcome> {
   try {
     // CRLF becomes LF, because the form's length limit counted each line break as one character.
     const request = parseRequest({ ...fields, question: question.replaceAll("\r\n", "\n"), interactive: true });
     const digest = createHash("sha256").update(JSON.stringify([nonce, request]));
-    for (const { bytes } of files) digest.update(bytes);
+    for (const { sha256 } of files) digest.update(sha256);
     return await runs.submit({ key: `web:${digest.digest("hex")}`, request, asker: WEB_ASKER, files });
   } catch (error) {
     if (error instanceof StorageOutage) return { problem: error.message, status: 503 };

@@ -1,12 +1,12 @@
 import { Hono, type Context } from "hono";
 import { z } from "zod";
 import type { Runs } from "../../src/runs/types.ts";
-import type { NamedBytes } from "../../src/sources/types.ts";
 import type { Access } from "./access.ts";
-import { readForm, submit, WEB_ASKER } from "./asking.ts";
+import { checkForm, readForm, submit, WEB_ASKER } from "./asking.ts";
 import { bodyWithFiles, CLOSED, denial, membersOnly, smallBody } from "./guards.ts";
 import { problemPage, viewerOf } from "./pages/frame.ts";
 import { homePage, signInPage, type Draft } from "./pages/home.ts";
+import { withPostedFiles } from "./uploads.ts";
 import { KIND_FLAGS, kindOf } from "../../src/research/kinds/index.ts";
 
 const LISTED_RUNS = 30;
@@ -18,7 +18,6 @@ const AskForm = z.object({
   depth: z.string().default("standard"),
   kind: z.enum(["brief", ...KIND_FLAGS.map(({ kind }) => kind)]).default("brief"),
   count: z.string().default(""),
-  files: z.preprocess((value) => [value].flat().filter(Boolean), z.array(z.instanceof(File))).default([]),
 });
 const SignInForm = z.object({ token: z.string() });
 
@@ -27,7 +26,11 @@ export function homeRoutes({ runs, access, hasModel }: { runs: Runs; access: Acc
   const home = async (c: Context, draft?: Draft): Promise<string> => {
     const search = c.req.query("search")?.trim() ?? "";
     const { surface, workspace } = WEB_ASKER;
-    const earlier = await runs.list({ surface, workspace, search }, LISTED_RUNS);
+    // A form that comes back with its question is shown even when the database is out.
+    const earlier = await runs.list({ surface, workspace, search }, LISTED_RUNS).catch((error: unknown) => {
+      if (draft) return [];
+      throw error;
+    });
     return homePage(viewerOf(c, access), { hasModel, earlier, search, draft });
   };
   const door = (c: Context, problem?: string): Response => {
@@ -37,13 +40,18 @@ export function homeRoutes({ runs, access, hasModel }: { runs: Runs; access: Acc
 
   app.get("/", async (c) => (access.isMember(c) ? c.html(await home(c)) : door(c)));
 
-  app.post("/", membersOnly(access), bodyWithFiles, async (c) => {
-    const { files: uploads, ...form } = await readForm(c, AskForm);
-    const files = await filesOf(uploads);
-    const outcome = await submit(runs, { ...form, count: kindOf(form).needs.count ? Number(form.count) : null }, files);
-    if ("run" in outcome) return c.redirect(`r/${outcome.run.token}`, 303);
-    return c.html(await home(c, { ...form, problem: outcome.problem, hadFiles: files.length > 0 }), outcome.status);
-  });
+  app.post("/", membersOnly(access), bodyWithFiles, (c) =>
+    withPostedFiles(c, async (fields, files) => {
+      const form = checkForm(fields, AskForm);
+      const outcome = await submit(
+        runs,
+        { ...form, count: kindOf(form).needs.count ? Number(form.count) : null },
+        files,
+      );
+      if ("run" in outcome) return c.redirect(`r/${outcome.run.token}`, 303);
+      return c.html(await home(c, { ...form, problem: outcome.problem, hadFiles: files.length > 0 }), outcome.status);
+    }),
+  );
 
   app.post("/sign-in", smallBody, async (c) => {
     const { token } = await readForm(c, SignInForm);
@@ -55,13 +63,4 @@ export function homeRoutes({ runs, access, hasModel }: { runs: Runs; access: Acc
     return c.redirect("./", 303);
   });
   return app;
-}
-
-/** Drops files without a name, which is how an empty file field arrives. */
-function filesOf(uploads: File[]): Promise<NamedBytes[]> {
-  return Promise.all(
-    uploads
-      .filter(({ name }) => name)
-      .map(async (file) => ({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) })),
-  );
 }

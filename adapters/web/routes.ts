@@ -3,6 +3,7 @@ import { Hono, type Context } from "hono";
 import { HTTPException } from "hono/http-exception";
 import { stylesheet } from "../../src/report/markup.ts";
 import type { Runs } from "../../src/runs/types.ts";
+import { StorageOutage } from "../../src/store/outage.ts";
 import type { Logger } from "../../src/support/log.ts";
 import { Access, type AccessConfig } from "./access.ts";
 import { bodyWithFiles, membersOnly, ownSiteOnly, refuse, securityHeaders, smallBody } from "./guards.ts";
@@ -69,8 +70,10 @@ export function createRoutes(options: WebOptions, closing: AbortSignal): Hono {
     const expected = error instanceof HTTPException;
     // The path is left out of the log, since it may be a run's key.
     if (!expected) log.error({ err: error }, "A web request failed");
-    const message = expected ? error.message : "Footnote could not answer: try again. The cause is in its log.";
-    const status = expected ? error.status : 500;
+    const outage = error instanceof StorageOutage;
+    const message =
+      expected || outage ? error.message : "Footnote could not answer: try again. The cause is in its log.";
+    const status = expected ? error.status : outage ? 503 : 500;
     const wantsPage = c.req.header("accept")?.includes("text/html") && access.knowsHost(c);
     return wantsPage ? c.html(problemPage(viewerOf(c, access), message), status) : c.text(`${message}\n`, status);
   });

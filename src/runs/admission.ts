@@ -1,11 +1,15 @@
 import { randomBytes } from "node:crypto";
+import { expressionBuilder } from "kysely";
 import { parseRequest, type Request, BAD_COUNT } from "../research/schema/request.ts";
+import type { LazyFile } from "../sources/types.ts";
 import { exclusively, type Db } from "../store/database.ts";
+import type { Tables } from "../store/tables.ts";
 import { FootnoteError } from "../support/errors.ts";
 import { checkDailyRuns, checkDailySpending, type DailyLimits } from "./daily-limits.ts";
 import { checkFiles } from "./file-limits.ts";
-import { findRun, isFinal, saveUploads } from "./records.ts";
+import { findRun, isFinal } from "./records.ts";
 import type { Asker, Run, Submission } from "./types.ts";
+import { asLazy, saveUploads, UPLOADING_LANE } from "./uploads.ts";
 import { kindOf } from "../research/kinds/index.ts";
 import { PARENT_GONE } from "./continue.ts";
 
@@ -24,21 +28,24 @@ export async function admit(
   policy: AdmissionPolicy,
   submission: Submission,
 ): Promise<{ run: Run; created: boolean }> {
-  const { key, asker, files = [], held = false } = submission;
+  const { key, asker, held = false } = submission;
+  const files = (submission.files ?? []).map(asLazy);
   const request = parseRequest(submission.request);
   checkRequest(policy, request);
-  checkFiles(files.map(({ name, bytes }) => ({ name, size: bytes.length })));
+  checkFiles(files);
   if (kindOf(request).needs.crm && !submission.identified)
     throw new FootnoteError("refused", "An export starts only from the button under a list in chat.");
 
-  return exclusively(db, async (transaction) => {
+  const id = randomBytes(8).toString("hex");
+  const admitted = await exclusively(db, async (transaction) => {
     const earlier = await findRun(transaction, "request_key", key);
-    if (earlier) return { run: earlier, created: false };
+    // It is this very run when the transaction was committed, its reply was lost, and it is being tried again.
+    if (earlier) return { run: earlier, created: earlier.id === id };
     await checkParent(transaction, request, asker, held);
     await checkLimits(transaction, policy, asker);
 
     const run: Run = {
-      id: randomBytes(8).toString("hex"),
+      id,
       token: randomBytes(24).toString("base64url"),
       request,
       asker,
@@ -52,7 +59,7 @@ export async function admit(
         id: run.id,
         token: run.token,
         request_key: key,
-        lane: policy.lane,
+        lane: files.length > 0 ? UPLOADING_LANE : policy.lane,
         status: run.status,
         surface: asker.surface,
         workspace: asker.workspace,
@@ -70,10 +77,29 @@ export async function admit(
         created_at: run.createdAt,
       })
       .execute();
-    await saveUploads(transaction, run.id, files);
     await submission.alongside?.(transaction, run);
     return { run, created: true };
   });
+  if (files.length > 0) await finishUpload(db, admitted.run.id, files, policy.lane);
+  return admitted;
+}
+
+/** Stores a run's files and moves it to its lane. A request that is sent again finishes what a crash broke off. */
+async function finishUpload(db: Db, id: string, files: readonly LazyFile[], lane: string): Promise<void> {
+  const uploading = expressionBuilder<Tables, "runs">().and({ id, lane: UPLOADING_LANE });
+  if (!(await db.selectFrom("runs").select("id").where(uploading).executeTakeFirst())) return;
+  try {
+    await saveUploads(db, id, files);
+    await db.updateTable("runs").set({ lane }).where(uploading).execute();
+  } catch (error) {
+    // If this fails too, the hourly sweep deletes the run.
+    await db
+      .deleteFrom("runs")
+      .where(uploading)
+      .execute()
+      .catch(() => undefined);
+    throw error;
+  }
 }
 
 function checkRequest(policy: AdmissionPolicy, { kind, count, parentId }: Request): void {

@@ -11,8 +11,9 @@ import type { Db } from "../store/database.ts";
 import { FootnoteError } from "../support/errors.ts";
 import type { EventLog } from "./event-log.ts";
 import { loadBrief, loadLedger } from "./outputs.ts";
-import { findRun, loadFiles } from "./records.ts";
+import { findRun } from "./records.ts";
 import type { Run } from "./types.ts";
+import { listUploads } from "./uploads.ts";
 import { kindOf } from "../research/kinds/index.ts";
 import type { Ranker } from "../evidence/ranker.ts";
 
@@ -79,7 +80,7 @@ export async function loadInputs(stores: Stores, services: Services, run: Run, s
     request,
     today,
     settings,
-    uploads: await loadFiles(stores.db, runId, "upload"),
+    uploads: await listUploads(stores.db, runId),
     parent: await inheritance(stores, run),
     steps,
     ledger: new Ledger({ preferSites: settings.preferSites }),

@@ -63,17 +63,6 @@ export async function saveFile(
     .execute();
 }
 
-/** Under their own names, with a number added to one that is already taken. */
-export async function saveUploads(db: Db, runId: string, files: readonly NamedBytes[]): Promise<void> {
-  for (const [index, { name, bytes }] of files.entries()) {
-    const taken = files.findIndex((file) => file.name === name) < index;
-    await saveFile(db, runId, "upload", {
-      name: taken ? name.replace(/(\.[^.]*)?$/, ` (${index + 1})$1`) : name,
-      bytes,
-    });
-  }
-}
-
 export async function loadFiles(
   db: Db,
   runId: string,
@@ -88,7 +77,10 @@ export async function loadFiles(
     .$if(name !== undefined, (query) => query.where("name", "=", name ?? ""))
     .orderBy("name")
     .execute();
-  return rows.map((row) => ({ name: row.name, bytes: new Uint8Array(row.bytes) }));
+  return rows.map(({ bytes, ...row }) => ({
+    ...row,
+    bytes: new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length),
+  }));
 }
 
 /** Notes that a run has got further, or was interrupted through no fault of its own. */

@@ -11,8 +11,9 @@ import { listRuns, totalUsage } from "./history.ts";
 import { replyKey } from "./durable-steps.ts";
 import { loadBrief } from "./outputs.ts";
 import { readQueue } from "./queue.ts";
-import { advance, findRun, isFinal, saveUploads } from "./records.ts";
+import { advance, findRun, isFinal } from "./records.ts";
 import type { Runs } from "./types.ts";
+import { saveUploads } from "./uploads.ts";
 
 export interface RunsDeps {
   db: Db;
@@ -43,10 +44,11 @@ export function createRuns({ db, eventLog, policy, publicUrl, nudge }: RunsDeps)
     },
 
     async release(id, { files = [], context } = {}) {
+      if ((await findRun(db, "id", id))?.status !== "held") return;
+      await saveUploads(db, id, files);
       await inTransaction(db, async (transaction) => {
         const run = (await advance(transaction, id, ["held"], "queued")) && (await findRun(transaction, "id", id));
         if (!run) return;
-        await saveUploads(transaction, id, files);
         // The end of a conversation is the part that a question refers to.
         const request = context ? { ...run.request, context: context.slice(-MAX_CONTEXT_CHARS) } : null;
         if (request)

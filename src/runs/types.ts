@@ -1,7 +1,7 @@
 import type { Brief, Usage } from "../research/schema/brief.ts";
 import type { FinalStatus, LoggedEvent } from "../research/schema/events.ts";
 import type { Request, RequestInput } from "../research/schema/request.ts";
-import type { NamedBytes } from "../sources/types.ts";
+import type { LazyFile, NamedBytes } from "../sources/types.ts";
 import type { Db } from "../store/database.ts";
 
 /** With a person's id after it, the workspace of a DM that belongs to none. */
@@ -39,7 +39,7 @@ export interface Submission {
   asker: Asker;
   /** Whether the way in knows the asker as one person, as chat does. Only then can they have been permitted to export. */
   identified?: boolean;
-  files?: readonly NamedBytes[];
+  files?: readonly (NamedBytes | LazyFile)[];
   /** Keeps the run from starting until `release`, so that a thread can be opened before anything is spent. */
   held?: boolean;
   /** Runs in the transaction that stores a new run, for rows that must exist if and only if the run does. */
@@ -71,8 +71,8 @@ export interface Runs {
    * `refused` at a daily limit or a full queue.
    */
   submit(submission: Submission): Promise<{ run: Run; created: boolean }>;
-  /** Lets a held run start, with what was fetched for it meanwhile. Does nothing the second time. */
-  release(id: string, extras?: { files?: readonly NamedBytes[]; context?: string }): Promise<void>;
+  /** Lets a held run start, with its files and its conversation. Does nothing the second time. */
+  release(id: string, extras?: { files?: readonly LazyFile[]; context?: string }): Promise<void>;
   /** Ends a held run as failed. */
   abandon(id: string, reason: string): Promise<void>;
   /** Ends the run and its calls in flight. False when it had already ended. The caller decides who may. */

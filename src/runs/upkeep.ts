@@ -4,7 +4,10 @@ import { compactDatabase, type Db } from "../store/database.ts";
 import { retryBriefly } from "../store/outage.ts";
 import type { WorkflowStore } from "../store/workflow-backend.ts";
 import { DAY_MS } from "../support/time.ts";
+import { UPLOADING_LANE } from "./uploads.ts";
 
+/** A run whose files are not stored after this long was left by a crash, and its asker has seen an error. */
+const LONGEST_UPLOAD_MS = 10 * 60_000;
 /** SQLite overwrites what it deletes, and lets nothing else write meanwhile. */
 const RUNS_PER_DELETE = 20;
 
@@ -16,6 +19,8 @@ export async function sweep(db: Db, workflows: WorkflowStore, keepDays: number, 
   await sweepCache(db);
   const before = keepDays === 0 ? 0 : now - keepDays * DAY_MS;
   await deleteRuns(db, before);
+  const brokenOff = db.deleteFrom("runs").where("lane", "=", UPLOADING_LANE);
+  await brokenOff.where("created_at", "<", now - LONGEST_UPLOAD_MS).execute();
   await retryBriefly(() => workflows.discardBefore(new Date(before)));
   await retryBriefly(() => compactDatabase(db));
   await retryBriefly(() => workflows.compact());

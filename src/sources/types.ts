@@ -87,6 +87,13 @@ export interface NamedBytes {
   bytes: Uint8Array;
 }
 
+/** A file whose bytes stay out of memory until they are needed. */
+export interface LazyFile {
+  name: string;
+  size: number;
+  load(): Promise<NamedBytes>;
+}
+
 /** Both reject with a `FootnoteError` that is short enough for a line of the thread, such as "refused (403)". */
 export interface Reader {
   page(url: string, options: ReadOptions): Promise<Reading>;

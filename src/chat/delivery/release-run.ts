@@ -1,7 +1,6 @@
 import { MAX_CONTEXT_CHARS } from "../../research/schema/request.ts";
 import type { Run } from "../../runs/types.ts";
 import { MAX_FILE_BYTES } from "../../sources/readers/limits.ts";
-import { all } from "../../support/async.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { clip } from "../../support/text.ts";
 import { checkRecipient } from "../access.ts";
@@ -29,10 +28,8 @@ export async function releaseRun(
   if (parent?.finishedAt === null) return false;
   try {
     if (job.to) await checkRecipient(deps, delivery.job.owner, job.to);
-    const [context, files] = await all([
-      contextOf(deps, job, request.parentId !== null),
-      all(job.files.map((file) => platform.download(file, MAX_FILE_BYTES))),
-    ]);
+    const context = await contextOf(deps, job, request.parentId !== null);
+    const files = job.files.map((file) => ({ ...file, load: () => platform.download(file, MAX_FILE_BYTES) }));
     await runs.release(runId, { files, ...(context ? { context } : {}) });
   } catch (error) {
     const final = error instanceof FootnoteError || (error instanceof PlatformError && error.kind !== "retry");

@@ -68,10 +68,12 @@ export async function read(run: RunContext, task: Read): Promise<Document[]> {
 /** Reads the asker's attachments. One that cannot be read is reported, and the run goes on. */
 export async function readUploads(run: RunContext, round: number): Promise<Document[]> {
   const { steps, reader } = run;
-  const outcomes = run.uploads.map(async (file, index) => {
+  const documents: Document[] = [];
+  // One at a time, so that a run holds one file in memory and leaves a parser free for other runs.
+  for (const [index, file] of run.uploads.entries()) {
     const name = `file ${index + 1}`;
     const { value, failure, startedAt, ms } = await steps.step(name, () =>
-      captureFailure(() => reader.file(file, steps.signal)),
+      captureFailure(async () => reader.file(await file.load(), steps.signal)),
     );
     const reading = value && { document: value, costUsd: 0, cached: false };
     await steps.emit(name, {
@@ -79,10 +81,11 @@ export async function readUploads(run: RunContext, round: number): Promise<Docum
       private: true,
     });
     if (failure) run.notices.add(`${file.name} was not used: ${failure.message}`);
-    if (value) noteUnread(run, value);
-    return value ?? [];
-  });
-  return (await all(outcomes)).flat();
+    if (!value) continue;
+    noteUnread(run, value);
+    documents.push(value);
+  }
+  return documents;
 }
 
 function noteUnread({ notices }: RunContext, { url, unread }: Document): void {

@@ -2,7 +2,7 @@ import type { Document } from "../../evidence/document.ts";
 import { Ledger } from "../../evidence/ledger.ts";
 import type { Models, Role } from "../../models/types.ts";
 import type { HostedAgent } from "../../sources/hosted/types.ts";
-import type { NamedBytes, Reader, SearchProvider } from "../../sources/types.ts";
+import type { LazyFile, Reader, SearchProvider } from "../../sources/types.ts";
 import type { Brief } from "../schema/brief.ts";
 import type { Budget, Limits } from "./budget.ts";
 import type { Meaning } from "../schema/events.ts";
@@ -35,7 +35,7 @@ export interface RunInputs {
   /** `YYYY-MM-DD`. */
   today: string;
   settings: RunSettings;
-  uploads: readonly NamedBytes[];
+  uploads: readonly LazyFile[];
   /** What the run that this one continues found. It has no brief if it was stopped. */
   parent: { question: string; meaning: Meaning | null; brief: Brief | null; documents: readonly Document[] } | null;
 
