@@ -8,7 +8,7 @@ import {
   type TaskStatus,
 } from "@a2a-js/sdk";
 import { describe, describeTotals } from "../../src/research/present/describe.ts";
-import type { LoggedEvent } from "../../src/research/schema/events.ts";
+import type { LoggedEvent, EventOf } from "../../src/research/schema/events.ts";
 import type { Run, Runs, RunStatus } from "../../src/runs/types.ts";
 import { contextIdOf } from "./submission.ts";
 
@@ -60,7 +60,7 @@ async function snapshot(runs: Runs, run: Run, events: LoggedEvent[], withArtifac
 
 /** Null for an event that only the trace shows. */
 function statusAfter(run: Run, event: LoggedEvent): TaskStatus | null {
-  const text = event.type === "finished" ? (event.reason ?? describeTotals(event)) : describe(event);
+  const text = event.type === "finished" ? endingOf(event) : describe(event);
   if (text === null) return null;
   return {
     state: STATES[event.type === "finished" ? event.status : "running"],
@@ -78,6 +78,11 @@ function statusAfter(run: Run, event: LoggedEvent): TaskStatus | null {
   };
 }
 
+function endingOf(end: EventOf<"finished">): string {
+  const { answered = "yes", notices = [] } = end.summary ?? {};
+  return end.reason ?? [...(answered === "yes" ? [] : notices.slice(0, 1)), describeTotals(end)].join(" ");
+}
+
 async function artifactsOf(runs: Runs, { id }: Run): Promise<Artifact[]> {
   const [brief, markdown, pdf] = await Promise.all([runs.brief(id), runs.download(id, "md"), runs.download(id, "pdf")]);
   if (!brief || !markdown) return [];
@@ -86,7 +91,7 @@ async function artifactsOf(runs: Runs, { id }: Run): Promise<Artifact[]> {
     part({ $case: "data", value: brief }, "application/json", "brief.json"),
     ...(pdf ? [part({ $case: "raw", value: Buffer.from(pdf.bytes) }, pdf.contentType, pdf.name)] : []),
   ];
-  const metadata = { status: brief.status };
+  const metadata = { status: brief.status, answered: brief.answered };
   return [{ artifactId: "brief", name: "Brief", description: brief.question, parts, metadata, extensions: [] }];
 }
 

@@ -51,7 +51,7 @@ export async function research(
     content: [
       { type: "text", text: new TextDecoder().decode(markdown.bytes) },
       // The id is repeated as text, because some clients show their model nothing else and a follow-up needs it.
-      { type: "text", text: `status: ${brief.status}, runId: ${brief.runId}` },
+      { type: "text", text: `status: ${brief.status}, runId: ${brief.runId}, answered: ${brief.answered}` },
     ],
     structuredContent: ResearchOutput.parse(brief),
   };

@@ -62,7 +62,7 @@ const Settings = z.object({
   FOOTNOTE_MODEL_CONTEXT_TOKENS: whole(0, 0).refine((tokens) => !tokens || tokens >= 2048, "must be 2048 or more"),
   FOOTNOTE_MODEL_CONCURRENCY: whole(1, 32),
   FOOTNOTE_MODEL_TIMEOUT_SECONDS: whole(1, 180),
-  FOOTNOTE_EVIDENCE_CHARS: whole(1000, 12_000),
+  FOOTNOTE_EVIDENCE_CHARS: whole(1000, 90_000),
 
   FOOTNOTE_SEARCH: listOf(oneOf([...PROVIDER_NAMES, "none"])),
   OLOSTEP_API_KEY: text,
@@ -121,7 +121,7 @@ const Settings = z.object({
   FOOTNOTE_MAX_RUNS: whole(1, 8),
   FOOTNOTE_MAX_QUEUED: whole(0, 200),
   FOOTNOTE_RUN_MAX_USD: dollars(0.5),
-  FOOTNOTE_RUN_MAX_TOKENS: whole(1, 400_000),
+  FOOTNOTE_RUN_MAX_TOKENS: whole(1, 600_000),
   FOOTNOTE_RUN_MAX_SECONDS: whole(1, 900),
   FOOTNOTE_RUN_MAX_PAGES: whole(1, 60),
   /** 0 lifts a daily limit. */

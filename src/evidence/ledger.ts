@@ -28,6 +28,7 @@ export class Ledger {
   readonly #headings = new Map<string, string>();
   readonly #index = new PassageIndex();
   readonly #fingerprint = createHash("sha256");
+  #chars = 0;
   readonly #stories = new Stories();
 
   constructor(options: { preferSites?: readonly string[] } = {}) {
@@ -41,6 +42,11 @@ export class Ledger {
   /** In the same order as `sources`. */
   get documents(): readonly Document[] {
     return this.#documents;
+  }
+
+  /** The length of all its passages together. */
+  get chars(): number {
+    return this.#chars;
   }
 
   /** Differs when the same documents were cut into other passages, as they may be after an upgrade. */
@@ -61,6 +67,7 @@ export class Ledger {
       cutPassages(part).map(({ text, under }) => {
         const passage: Passage = { id: `P${this.#passages.size + 1}`, sourceId: id, text, locator };
         this.#passages.set(passage.id, passage);
+        this.#chars += text.length;
         this.#fingerprint.update(`${text.length} `);
         this.#headings.set(passage.id, `${shortTitle} ${under}`);
         return { passage, terms: indexTerms(text), headingTerms: [...titleTerms, ...indexTerms(under)] };

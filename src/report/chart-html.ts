@@ -1,6 +1,7 @@
 import type { Block, Claim } from "../research/schema/brief.ts";
-import { kindLabel, type Layout } from "./layout.ts";
+import { type Layout } from "./layout.ts";
 import { markup, type Content, type Markup } from "./markup.ts";
+import { kindLabel } from "../research/present/claims.ts";
 
 type Chart = Extract<Block, { type: "chart" }>;
 

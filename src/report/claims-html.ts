@@ -2,9 +2,10 @@ import { shortName } from "../evidence/document.ts";
 import type { Block, Claim } from "../research/schema/brief.ts";
 import { UNSPACED_SCRIPTS } from "../support/characters.ts";
 import { chartHtml } from "./chart-html.ts";
-import { cellsOf, dateOf, kindLabel, tidyTable, warningOf, type Layout } from "./layout.ts";
+import { cellsOf, dateOf, tidyTable, warningOf, type Layout, noteLetter } from "./layout.ts";
 import { directionOf } from "./locale.ts";
 import { joined, markup, type Content, type Markup } from "./markup.ts";
+import { kindLabel } from "../research/present/claims.ts";
 
 /** A cell that is a figure and little else, such as "$1,200", "4.5%" or "12 kW". */
 const FIGURE = /^\P{L}{0,4}\d[\d.,\s]*\S{0,4}$/u;
@@ -27,16 +28,20 @@ export function blockHtml(block: Block, layout: Layout): Content {
 
 /** A claim with its label, citations and warning. `text` stands in for its own where only a part is shown. */
 export function claimHtml(claim: Claim, layout: Layout, text: string = claim.text): Markup {
-  const label = kindLabel(claim, layout.labels);
+  const label = tagOf(claim, layout);
   const warning = warningOf(claim, layout.labels);
   const words = claim.kind === "quote" ? markup`<q dir="${directionOf(text)}">${text}</q>` : text;
   return markup`<span class="claim ${claim.kind} ${claim.verdict}">${[
     label && markup`<span class="tag">${label}</span> `,
     markup`<span class="words">${words}</span>`,
     citationsHtml(claim, layout),
-    claim.formula && markup` <code class="formula" dir="ltr">${claim.formula}</code>`,
     warning && markup` <strong class="warning" dir="${directionOf(warning)}">${warning}</strong>`,
   ]}</span>`;
+}
+
+/** An inference is set in italics, which the header explains. */
+function tagOf(claim: Claim, { labels }: Layout): string | null {
+  return claim.kind === "inference" ? null : kindLabel(claim, labels);
 }
 
 function citationsHtml(claim: Claim, layout: Layout): Content {
@@ -46,7 +51,10 @@ function citationsHtml(claim: Claim, layout: Layout): Content {
       ({ number, source }) =>
         markup`<a class="cite" href="#evidence-${number}" data-claim="${claim.id}" title="${shortName(source.url)}">[${number}]</a>`,
     );
-  return links.length > 0 && markup`<sup class="cites">${links}</sup>`;
+  const letter = noteLetter(claim, layout);
+  const note =
+    letter && markup`<a class="formula-note" href="#calculation-${letter}" title="${claim.formula}">${letter}</a>`;
+  return links.length > 0 && markup`<sup class="cites">${links}${note}</sup>`;
 }
 
 function quoteHtml(claim: Claim, layout: Layout): Markup {
@@ -82,20 +90,16 @@ function tableHtml(headings: string[], claims: Claim[], layout: Layout): Markup 
   });
 
   const body = rows.map((claim, row) => {
-    const label = kindLabel(claim, layout.labels);
+    const label = tagOf(claim, layout);
     const warning = warningOf(claim, layout.labels);
     const cells = grid[row]?.map((cell, index) =>
       index === 0
         ? markup`<th scope="row"><span class="words">${cell}</span>${label && markup` <span class="tag">${label}</span>`}</th>`
         : markup`<td class="${alignments[index]}"><span class="words">${cell || "–"}</span></td>`,
     );
-    const remarks = [
-      claim.formula && markup`<code class="formula" dir="ltr">${claim.formula}</code> `,
-      warning && markup`<strong class="warning">${warning}</strong>`,
-    ].filter(Boolean);
     return markup`<tbody class="claim ${claim.kind} ${claim.verdict}">
 <tr>${cells}<td class="sources">${citationsHtml(claim, layout)}</td></tr>
-${remarks.length > 0 && markup`<tr><td class="remarks" colspan="${columns.length + 1}">${remarks}</td></tr>`}
+${warning && markup`<tr><td class="remarks" colspan="${columns.length + 1}"><strong class="warning">${warning}</strong></td></tr>`}
 </tbody>`;
   });
   const head = columns.map((column, index) => markup`<th scope="col" class="${alignments[index]}">${column}</th>`);

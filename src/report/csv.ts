@@ -1,6 +1,7 @@
 import { isWebAddress, shortName } from "../evidence/document.ts";
 import type { Brief, Claim, Prospect } from "../research/schema/brief.ts";
-import { claimIdsOfProspect, kindLabel, layOut, warningOf, type Layout } from "./layout.ts";
+import { claimIdsOfProspect, layOut, warningOf, type Layout } from "./layout.ts";
+import { kindLabel } from "../research/present/claims.ts";
 
 /** Without it, Excel reads UTF-8 as the machine's legacy code page. */
 const BYTE_ORDER_MARK = "\uFEFF";

@@ -4,6 +4,7 @@ import { supportingSpans } from "../verify/highlight.ts";
 import { dateOf, locatorOf, type Citation, type Layout } from "./layout.ts";
 import { directionOf } from "./locale.ts";
 import { joined, link, markup, type Content, type Markup } from "./markup.ts";
+import { addressOf } from "../research/present/claims.ts";
 
 /** About two lines. The link keeps the whole address. */
 const SHOWN_CHARS = 180;
@@ -26,7 +27,7 @@ export function appendixHtml(layout: Layout): Markup {
     const { number, passage, source } = citation;
     const origin = [shortName(source.url), locatorOf(citation), dateOf(source, layout)];
     return markup`<li id="evidence-${number}"><span class="number">[${number}]</span> <div>
-<p class="origin"><cite>${titleHtml(source)}</cite> ${joined(
+<p class="origin"><cite>${titleHtml({ ...source, url: addressOf(source, passage) })}</cite> ${joined(
       origin.map((part) => part && markup`<bdi>${part}</bdi>`),
       " · ",
     )}</p>

@@ -3,19 +3,17 @@ import type { Brief, Prospect, Section } from "../research/schema/brief.ts";
 import { clip } from "../support/text.ts";
 import { blockHtml, claimHtml } from "./claims-html.ts";
 import { appendixHtml, referencesHtml } from "./evidence-html.ts";
-import { layOut, siteAddress, type Layout } from "./layout.ts";
+import { layOut, siteAddress, type Layout, noteLetter, titleOf } from "./layout.ts";
 import { directionOf, localeOf } from "./locale.ts";
 import { link, markup, standalonePage, stylesheet, type Content, type Markup } from "./markup.ts";
 
-/** Three lines of the title. A longer question is set smaller, so that the answer stays on page one. */
-const HEADLINE_CHARS = 160;
-/** Past this, the title is cut and the whole question follows the last section. */
-const TITLE_CHARS = 600;
+/** Past this, the question is cut under the title, and the whole of it follows the last section. */
+const QUESTION_CHARS = 600;
 
 /** The brief as one file, for the screen and for the printer. */
 export function briefHtml(brief: Brief): string {
   return standalonePage({
-    title: clip(brief.question, HEADLINE_CHARS),
+    title: titleOf(brief).title,
     language: localeOf(brief.language).tag,
     css: stylesheet("theme", "brief"),
     body: briefArticle(brief),
@@ -29,35 +27,53 @@ export function briefArticle(brief: Brief): Markup {
   const sections = (list: Section[]): Markup[] => list.map((section) => sectionHtml(section, layout));
   return markup`<article class="brief" lang="${locale.tag}" dir="${locale.direction}">
 ${headerHtml(layout)}
-${brief.notices.map((notice) => markup`<p class="notice" dir="${directionOf(notice)}">${notice}</p>`)}
 ${sections(opening.slice(0, 1))}
 ${caveat && markup`<p class="caveat"><strong>${labels.caveat}</strong> ${claimHtml(caveat, layout)}</p>`}
 ${sections(opening.slice(1))}
 ${brief.prospects.length > 0 && prospectsHtml(layout)}
 ${sections(layout.rest)}
-${brief.question.length > TITLE_CHARS && markup`<p class="whole-question" dir="${directionOf(brief.question)}">${brief.question}</p>`}
+${layout.calculations.length > 0 && calculationsHtml(layout)}
+${brief.question.length > QUESTION_CHARS && markup`<p class="whole-question" dir="${directionOf(brief.question)}">${brief.question}</p>`}
 ${layout.citations.length > 0 && [referencesHtml(layout), appendixHtml(layout)]}
 </article>`;
 }
 
 function headerHtml({ brief, labels, locale, tally, references }: Layout): Markup {
-  const { question, createdAt, model } = brief;
-  const size = question.length > HEADLINE_CHARS ? "long" : "short";
+  const { createdAt, model, answered = "yes" } = brief;
+  const { title, question } = titleOf(brief);
+  const notices = brief.notices.map(
+    (notice, index) =>
+      markup`<p class="notice${index === 0 && answered !== "yes" && " unanswered"}" dir="${directionOf(notice)}">${notice}</p>`,
+  );
   const facts = [
     tally &&
-      markup`<div class="${tally.held === tally.total ? "all-held" : "some-failed"}"><dt>${labels.held}</dt> <dd dir="ltr">${tally.held} / ${tally.total}</dd></div>`,
+      markup`<div${tally.held < tally.total && markup` class="some-failed"`}><dt>${labels.held}</dt> <dd dir="ltr">${tally.held} / ${tally.total}</dd></div>`,
     references.length > 0 && markup`<div><dt>${labels.sources}</dt> <dd>${references.length}</dd></div>`,
     brief.prospects.length > 0 && markup`<div><dt>${labels.prospects}</dt> <dd>${brief.prospects.length}</dd></div>`,
   ].filter(Boolean);
+  const reasons = brief.claims.some(({ kind }) => kind === "inference");
+  const method =
+    tally &&
+    markup`<p>${labels.method}${reasons && ` ${labels.reasoning}`}${model && markup` <bdi class="model">(${model})</bdi>`}</p>`;
   return markup`<header>
 <p class="masthead"><strong>${labels.brief}</strong> <time datetime="${createdAt}">${locale.day(createdAt)}</time></p>
-<h1 class="${size}" dir="${directionOf(question)}">${clip(question, TITLE_CHARS)}</h1>
-${facts.length > 0 && markup`<div class="standing"><dl>${facts}</dl>${tally && markup`<p>${labels.method}${model && markup` <bdi class="model">(${model})</bdi>`}</p>`}</div>`}
+<h1 dir="${directionOf(title)}">${title}</h1>
+${question && markup`<p class="question" dir="${directionOf(question)}">${clip(question, QUESTION_CHARS)}</p>`}
+${notices}
+${facts.length > 0 && markup`<div class="standing"><dl>${facts}</dl>${method}</div>`}
 </header>`;
 }
 
+function calculationsHtml(layout: Layout): Markup {
+  const notes = layout.calculations.map((claim) => {
+    const letter = noteLetter(claim, layout);
+    return markup`<li id="calculation-${letter}"><span class="number">${letter}</span> <code class="formula" dir="ltr">${claim.formula}</code></li>`;
+  });
+  return markup`<section class="calculations"><h3>${layout.labels.calculations}</h3><ol class="entries">${notes}</ol></section>`;
+}
+
 function sectionHtml({ key, blocks }: Section, layout: Layout): Markup {
-  return markup`<section class="${key}"><h2>${layout.labels[key]}</h2>${blocks.map((block) => blockHtml(block, layout))}</section>\n`;
+  return markup`<section class="${key}"><h2>${layout.labels[key]}</h2>${blocks.map((block) => [block.type !== "chart" && block.heading && markup`<h3>${block.heading}</h3>`, blockHtml(block, layout)])}</section>\n`;
 }
 
 function prospectsHtml(layout: Layout): Markup {

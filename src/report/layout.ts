@@ -9,6 +9,12 @@ import {
 } from "../research/schema/brief.ts";
 import type { Labels } from "../research/schema/labels.ts";
 import { localeOf, type Locale } from "./locale.ts";
+import { fitCells } from "../research/present/claims.ts";
+import { clip } from "../support/text.ts";
+import { askingSentences } from "../evidence/index-terms.ts";
+
+/** Two lines of the title. */
+const TITLE_CHARS = 90;
 
 /** A cited passage. Numbers count from 1, in the order of reading. */
 export interface Citation {
@@ -27,8 +33,10 @@ export interface Layout {
   opening: Section[];
   /** The sections after those and after the prospects. */
   rest: Section[];
-  /** The first source note, to be repeated under the answer. Null when the notes come next in any case. */
+  /** The first source note, moved under the answer. Null when the notes come next in any case. */
   caveat: Claim | null;
+  /** The claims that rest on arithmetic, in the order of reading. Their formulas stand in notes, lettered in this order. */
+  calculations: Claim[];
   citations: Citation[];
   /** The cited sources, in the order of their first citation. */
   references: { source: Source; citations: Citation[] }[];
@@ -50,11 +58,12 @@ export function layOut(brief: Brief): Layout {
     .filter(({ blocks }) => blocks.length > 0)
     .toSorted((a, b) => place(a.key) - place(b.key));
   const opening = sections.filter(({ key }) => place(key) <= place("findings"));
-  const rest = sections.slice(opening.length);
+  const later = sections.slice(opening.length);
 
-  const notesAreFar = brief.prospects.length > 0 || rest.length > 1;
-  const notes = claimsIn(rest.filter(({ key }) => key === "notes"));
+  const notesAreFar = brief.prospects.length > 0 || later.length > 1;
+  const notes = claimsIn(later.filter(({ key }) => key === "notes"));
   const caveat = (notesAreFar && notes.find(({ verdict }) => verdict === "supported")) || null;
+  const rest = later.flatMap((section) => without(caveat, section));
 
   const shown = new Set([
     ...claimsIn(opening.slice(0, 1)),
@@ -74,6 +83,7 @@ export function layOut(brief: Brief): Layout {
     opening,
     rest,
     caveat,
+    calculations: [...shown].filter(({ formula }) => formula),
     citations,
     references: [...new Set(citations.map(({ source }) => source))].map((source) => ({
       source,
@@ -84,6 +94,29 @@ export function layOut(brief: Brief): Layout {
     citationsOf: (claim) =>
       [...new Set(claim.passageIds)].flatMap((id) => byPassageId.get(id) ?? []).toSorted((a, b) => a.number - b.number),
   };
+}
+
+function without(claim: Claim | null, { key, blocks }: Section): Section[] {
+  const kept = blocks
+    .map((block) =>
+      block.type === "chart" ? block : { ...block, claimIds: block.claimIds.filter((id) => id !== claim?.id) },
+    )
+    .filter((block) => claimIdsOf(block).length > 0);
+  return kept.length > 0 ? [{ key, blocks: kept }] : [];
+}
+
+/** The letter of a claim's note among the calculations: a to z, and then aa, bb and so on. */
+export function noteLetter(claim: Claim, { calculations }: Layout): string | null {
+  const index = calculations.indexOf(claim);
+  return index < 0 ? null : String.fromCodePoint(97 + (index % 26)).repeat(1 + Math.floor(index / 26));
+}
+
+/** A short title, and the question to go beneath it unless that is the title. */
+export function titleOf({ title, question }: Brief): { title: string; question: string | null } {
+  if (title) return { title, question };
+  return question.length <= TITLE_CHARS
+    ? { title: question, question: null }
+    : { title: clip(askingSentences(question)[0] ?? question, TITLE_CHARS), question };
 }
 
 export function claimIdsOfProspect({ fitClaimIds, needClaimIds, people }: Prospect): string[] {
@@ -106,11 +139,6 @@ function numberPassages(brief: Brief, claims: Iterable<Claim>): Map<string, Cita
   return citations;
 }
 
-/** The word that sets a claim apart from a plain fact. */
-export function kindLabel({ kind }: Claim, labels: Labels): string | null {
-  return kind === "fact" || kind === "quote" || kind === "note" ? null : labels[kind];
-}
-
 /** Why a claim must not be taken as checked; null when it held. */
 export function warningOf({ verdict, problems }: Claim, labels: Labels): string | null {
   if (verdict === "supported") return null;
@@ -126,14 +154,12 @@ export function locatorOf({ passage, source }: Citation): string | null {
   return passage.locator === source.title ? null : passage.locator;
 }
 
-/** One cell for each column: a short row is padded, and a long row's surplus joins its last cell. */
+/** One cell for each column. */
 export function cellsOf(claim: Claim, columns: number): string[] {
-  const cells = (claim.cells?.length ? claim.cells : [claim.text]).map((cell) => cell.trim());
-  const last = cells
-    .slice(columns - 1)
-    .filter(Boolean)
-    .join("; ");
-  return [...Array.from({ length: columns - 1 }, (_, index) => cells[index] ?? ""), last];
+  return fitCells(
+    (claim.cells?.length ? claim.cells : [claim.text]).map((cell) => cell.trim()),
+    columns,
+  );
 }
 
 /** A table's headings and rows, without the ruled lines that a model may copy from Markdown. */

@@ -3,35 +3,47 @@ import type { Block, Brief, Claim, Prospect, Section } from "../research/schema/
 import {
   cellsOf,
   dateOf,
-  kindLabel,
   layOut,
   locatorOf,
   siteAddress,
   tidyTable,
   warningOf,
   type Layout,
+  noteLetter,
+  titleOf,
 } from "./layout.ts";
 import { link, table, text } from "./markdown-text.ts";
+import { kindLabel, addressOf } from "../research/present/claims.ts";
 
 /** The brief as GitHub-flavoured Markdown, with the same order and citation numbers as the PDF. */
 export function briefMarkdown(brief: Brief): string {
   const layout = layOut(brief);
   const { labels, locale, opening, caveat, tally } = layout;
   const sections = (list: Section[]): string[] =>
-    list.flatMap(({ key, blocks }) => [`## ${text(labels[key])}`, ...blocks.map((block) => blockOf(block, layout))]);
+    list.flatMap(({ key, blocks }) => [
+      `## ${text(labels[key])}`,
+      ...blocks.flatMap((block) => [
+        ...(block.type !== "chart" && block.heading ? [`### ${text(block.heading)}`] : []),
+        blockOf(block, layout),
+      ]),
+    ]);
+  const { title, question } = titleOf(brief);
   const byline = [labels.brief, locale.day(brief.createdAt), tally && `${labels.held}: ${tally.held} / ${tally.total}`];
 
   const parts = [
-    `# ${text(brief.question)}`,
+    `# ${text(title)}`,
+    question && text(question),
+    ...brief.notices.map((notice) => `> ${text(notice)}`),
     text(byline.filter(Boolean).join(" · ")),
     tally && text(labels.method),
-    ...brief.notices.map((notice) => `> ${text(notice)}`),
     ...sections(opening.slice(0, 1)),
     caveat && `**${text(labels.caveat)}:** ${sentence(caveat, layout)}`,
     ...sections(opening.slice(1)),
     brief.prospects.length > 0 && `## ${text(labels.prospects)}`,
     ...brief.prospects.map((prospect, index) => prospectOf(prospect, index + 1, layout)),
     ...sections(layout.rest),
+    layout.calculations.length > 0 && `**${text(labels.calculations)}**`,
+    layout.calculations.map((claim) => `- (${noteLetter(claim, layout)}) ${text(claim.formula ?? "")}`).join("\n"),
     ...(layout.citations.length > 0 ? evidenceOf(layout) : []),
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
@@ -69,8 +81,8 @@ function sentence(claim: Claim, layout: Layout, words: string = claim.text): str
   return [
     label && `*${text(label)}${words && ":"}*`,
     text(words),
-    claim.formula && `(${text(claim.formula)})`,
-    ...layout.citationsOf(claim).map(({ number, source }) => link(source.url, `[${number}]`)),
+    claim.formula && `(${noteLetter(claim, layout)})`,
+    ...layout.citationsOf(claim).map(({ number, source, passage }) => link(addressOf(source, passage), `[${number}]`)),
     warning && `**(${text(warning)})**`,
   ]
     .filter(Boolean)

@@ -6,10 +6,10 @@ import { Budget } from "./runtime/budget.ts";
 import { takeToMean } from "./runtime/ask-user.ts";
 import type { RunInputs, RunContext } from "./runtime/context.ts";
 import { planInCode } from "./quotes/plan.ts";
-import { costOfGroup } from "./write/write.ts";
 import type { Topic } from "./runtime/topic.ts";
 import { kindOf } from "./kinds/index.ts";
 import type { Recipe } from "./kinds/kind.ts";
+import { costOfWriting } from "./write/size.ts";
 
 /** From a request to a checked brief. Rejects with a `FootnoteError` for a wrong key or a search outage. */
 export async function research(inputs: RunInputs, recipe: Recipe): Promise<Brief> {
@@ -23,11 +23,10 @@ export async function research(inputs: RunInputs, recipe: Recipe): Promise<Brief
 
 async function openContext(inputs: RunInputs): Promise<RunContext> {
   const { request, settings, steps } = inputs;
-  const { usd, tokens } = await costOfGroup(settings);
-  const groups = kindOf(request).groupsToReserve(request, settings);
+  const reserve = await costOfWriting(settings, kindOf(request).groupsToReserve(request, settings));
   return {
     ...inputs,
-    budget: new Budget(settings.limits, steps.events, { usd: usd * groups, tokens: tokens * groups }),
+    budget: new Budget(settings.limits, steps.events, reserve),
     counts: { rounds: 0, judgments: 0 },
     tried: new Set(),
     down: new Map(),
@@ -43,7 +42,18 @@ async function firstTopic(run: RunContext): Promise<Topic> {
     request: { question },
   } = run;
   const { language, timeSensitive } = planInCode(question);
-  const topic = { question, assumption: null, language, timeSensitive, angles: [], leads: [] };
+  const topic = {
+    question,
+    assumption: null,
+    title: null,
+    comparison: null,
+    verdict: null,
+    language,
+    timeSensitive,
+    subQuestions: [],
+    angles: [],
+    leads: [],
+  };
   return parent?.meaning && parent.question === question ? takeToMean(run, topic, parent.meaning) : topic;
 }
 

@@ -49,6 +49,7 @@ export async function openSteps(
   const steps: Steps = {
     signal: ending.signal,
     events,
+    keys,
     stopped: () => stop.aborted,
 
     async step(name, work) {

@@ -16,6 +16,7 @@ import type { Run } from "./types.ts";
 import { listUploads } from "./uploads.ts";
 import { kindOf } from "../research/kinds/index.ts";
 import type { Ranker } from "../evidence/ranker.ts";
+import { evidenceCharsFor } from "../research/write/size.ts";
 
 /** What this process has to do research with. */
 export interface Services {
@@ -45,10 +46,7 @@ export async function loadInputs(stores: Stores, services: Services, run: Run, s
     ...pinned
   } = await steps.step("settings", async () => ({
     // `terms` is the name under which the settings are stored.
-    terms: {
-      ...settingsFor(run, services.settings),
-      contextTokens: await contextSizes(services.models, services.settings.models),
-    },
+    terms: await settingsFor(run, services),
     // Swedish dates are written as ISO 8601 has them.
     today: new Date().toLocaleDateString("sv", { timeZone: services.timeZone }),
     server,
@@ -92,11 +90,13 @@ export async function loadInputs(stores: Stores, services: Services, run: Run, s
   };
 }
 
-function settingsFor({ request }: Run, settings: RunSettings): RunSettings {
+async function settingsFor({ request }: Run, { settings: given, models }: Services): Promise<RunSettings> {
+  const settings = { ...given, contextTokens: await contextSizes(models, given.models) };
   const times = kindOf(request).budgetMultiple?.(request) ?? 1;
   const { usd, tokens, seconds, pages } = settings.limits;
   return {
     ...settings,
+    evidenceChars: await evidenceCharsFor(request.depth, settings),
     limits: { usd: usd * times, tokens: tokens * times, seconds: seconds * times, pages: pages * times },
   };
 }

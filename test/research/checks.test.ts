@@ -111,7 +111,7 @@ test("an unknown id, no citation, and a label used to dodge the checks each fail
   const { findings, brief } = await runWith((prompt) => [
     { ...sentence(prompt, RIGHT, "€412"), cite: ["P99"] },
     { ...sentence(prompt, "The barrage is popular.", "€412"), cite: [] },
-    { ...sentence(prompt, "The barrage is unpopular.", "€412"), cite: [], kind: "note" },
+    { ...sentence(prompt, "The barrage is unpopular with 71% of voters.", "€412"), cite: [], kind: "note" },
     sentence(prompt, "It will earn €75 million.", "€412", { kind: "inference" }),
     sentence(prompt, "The barrage is a large project.", "€412", { kind: "inference" }),
   ]);

@@ -24,7 +24,8 @@ test("a small budget and a judge that is never satisfied still end in a written,
   expect(brief).toMatchObject({
     status: "partial",
     mode: "model",
-    notices: [expect.stringContaining("FOOTNOTE_RUN_MAX_USD")],
+    answered: "partly",
+    notices: expect.arrayContaining([expect.stringContaining("FOOTNOTE_RUN_MAX_USD")]),
   });
   expect(new Set(brief.claims.map((claim) => claim.verdict))).toEqual(new Set(["supported"]));
   expect(brief.usage.costUsd).toBeLessThanOrEqual(0.03);
@@ -36,7 +37,7 @@ test("an unknown price is shown as unknown, and the token limit holds instead", 
   expect(brief).toMatchObject({
     status: "partial",
     usage: { costUsd: null },
-    notices: [expect.stringContaining("FOOTNOTE_RUN_MAX_TOKENS")],
+    notices: expect.arrayContaining([expect.stringContaining("FOOTNOTE_RUN_MAX_TOKENS")]),
   });
   expect(brief.usage.inputTokens + brief.usage.outputTokens).toBeLessThanOrEqual(20_000);
 });
@@ -51,7 +52,7 @@ test("no more pages are opened than the limit allows", async () => {
   const { app, world } = await insatiable({ FOOTNOTE_RUN_MAX_PAGES: "6" });
   expect((await app.ask()).brief).toMatchObject({
     status: "partial",
-    notices: [expect.stringContaining("FOOTNOTE_RUN_MAX_PAGES")],
+    notices: expect.arrayContaining([expect.stringContaining("FOOTNOTE_RUN_MAX_PAGES")]),
   });
   expect(world.web.requests).toHaveLength(6);
 });

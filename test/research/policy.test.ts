@@ -16,7 +16,7 @@ function judging(world: World, scores: number[]) {
 test.each([
   { depth: "standard", scores: [0.9], rounds: ["Answer"], judged: 1, read: 2 },
   { depth: "standard", scores: [0.6, 0.9], rounds: ["Answer", "Broaden"], judged: 2, read: 3 },
-  { depth: "standard", scores: [0.6, 0.75], rounds: ["Answer", "Broaden", "Target"], judged: 2, read: 4 },
+  { depth: "standard", scores: [0.6, 0.75], rounds: ["Answer", "Broaden", "Target"], judged: 3, read: 4 },
   { depth: "quick", scores: [0.3], rounds: ["Answer"], judged: 1, read: 2 },
 ] as const)("$depth with scores $scores climbs $rounds", async ({ depth, scores, rounds, judged, read }) => {
   const world = await testWorld();
@@ -213,7 +213,7 @@ test("a search that goes down after the first round makes the brief partial, and
   const { brief } = await (await testApp(world.env)).ask();
   expect(brief).toMatchObject({
     status: "partial",
-    notices: [expect.stringContaining("Some searches could not be made")],
+    notices: [expect.stringContaining("Partly answered"), expect.stringContaining("Some searches could not be made")],
   });
 });
 

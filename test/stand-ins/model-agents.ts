@@ -13,6 +13,7 @@ const SIGNS = {
   searcher: ["search"],
   reviser: ["revisions"],
   checker: ["failures"],
+  editor: ["repeats"],
   charter: ["points"],
   profiler: ["companies.fit"],
   lister: ["companies"],

@@ -117,6 +117,8 @@ export function defaultReply(prompt: Prompt): Reply {
       return { revisions: [] };
     case "checker":
       return { failures: [] };
+    case "editor":
+      return { repeats: [], outdated: [] };
     case "translator":
       return tagIn(prompt.input, "labels");
     default:

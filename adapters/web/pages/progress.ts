@@ -4,6 +4,8 @@ import type { EventOf, RunEvent } from "../../../src/research/schema/events.ts";
 import { MAX_ANSWER_CHARS } from "../../../src/research/schema/request.ts";
 import type { Summary } from "../../../src/research/present/summary.ts";
 import type { RunStatus } from "../../../src/runs/types.ts";
+import type { Answered } from "../../../src/research/schema/brief.ts";
+import { ENGLISH_LABELS } from "../../../src/research/schema/labels.ts";
 
 const STATUS_NAMES: Record<RunStatus, string> = {
   held: "Starting",
@@ -18,7 +20,9 @@ const STATUS_NAMES: Record<RunStatus, string> = {
   stopped: "Stopped",
 };
 
-export function statusHtml(status: RunStatus): Markup {
+export function statusHtml(status: RunStatus, answered: Answered = "yes"): Markup {
+  if (status === "complete" && answered !== "yes")
+    return markup`<span class="tag is-partial">${answered === "no" ? ENGLISH_LABELS.unanswered : ENGLISH_LABELS.partly}</span>`;
   return markup`<span class="tag is-${status}">${STATUS_NAMES[status]}</span>`;
 }
 
@@ -50,10 +54,13 @@ ${canSteer && answers}</div>`;
 }
 
 /** The checked answer, shown while the rest of the brief is written. */
-export function answerHtml({ answer }: Summary): Content {
+export function answerHtml({ answered = "yes", notices, answer }: Summary): Content {
   const lines = answer.map(({ text, label, quoted, sources }) => {
     const names = sources.map(({ name, url }) => link(url, name));
     return markup`<p dir="auto">${label && markup`<span class="tag">${label}</span> `}${quoted ? markup`<q>${text}</q>` : text} <small>${joined(names, ", ")}</small></p>`;
   });
-  return lines.length > 0 && markup`<div class="early"><h2>The answer so far</h2>${lines}</div>`;
+  return (
+    lines.length > 0 &&
+    markup`<div class="early"><h2>The answer so far</h2>${answered !== "yes" && markup`<p class="notice" dir="auto">${notices[0]}</p>`}${lines}</div>`
+  );
 }

@@ -66,7 +66,7 @@ function endedHtml(view: RunView, finished: Finished): Content {
   }).map(
     ([format, name]) => name && markup`<a class="button" href="${run.token}/brief.${format}" download>${name}</a>`,
   );
-  const outcome = markup`<div class="outcome"><p>${statusHtml(finished.status)} ${describeTotals(finished)}</p>
+  const outcome = markup`<div class="outcome"><p>${statusHtml(finished.status, finished.summary?.answered)} ${describeTotals(finished)}</p>
 <nav class="line" aria-label="Downloads and trace">${formats}<a class="button" href="${run.token}/trace">Trace</a></nav></div>`;
   const reason =
     finished.status === "failed"

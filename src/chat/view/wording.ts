@@ -31,10 +31,10 @@ export function recipientSpan(recipient: Recipient): Span {
   return "user" in recipient ? { user: recipient.user } : { channel: recipient.channel };
 }
 
-export function summaryLines({ notices, answer, findings, caveat }: Summary): Line[] {
+export function summaryLines({ answered = "yes", notices, answer, findings, caveat }: Summary): Line[] {
   const quotations = answer.some((line) => line.quoted);
   return [
-    ...notices.map((notice) => [{ italic: notice }]),
+    ...notices.map((notice, index) => [index === 0 && answered !== "yes" ? { bold: notice } : { italic: notice }]),
     ...(quotations || answer.length === 0 ? answer.map(sentence) : [joined(answer.map(sentence), " ")]),
     ...findings.map((finding) => ["• ", ...sentence(finding)]),
     ...(caveat ? [sentence(caveat)] : []),

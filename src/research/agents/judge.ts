@@ -1,80 +1,82 @@
 import { z } from "zod";
+import type { Passage } from "../../evidence/document.ts";
 import { upTo, type Answerer } from "../../models/types.ts";
-import type { Judgment } from "../schema/brief.ts";
+import type { Phase } from "../runtime/budget.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { judgeInCode } from "../quotes/judge.ts";
-import { briefing, DATA_NOT_ORDERS, evidence, joined, tagged, withinRoom } from "./prompt.ts";
 import { withFallback } from "../runtime/failures.ts";
-import { tidy } from "../write/sanitize.ts";
 import type { Topic } from "../runtime/topic.ts";
-import { rankingStep, selectEvidence, timingOf } from "../gather/evidence.ts";
+import { PassageIds } from "./analyst.ts";
+import { briefing, DATA_NOT_ORDERS, evidence, joined, tagged, withinRoom } from "./prompt.ts";
 
-const ENOUGH = 0.85;
-/** The judge sees the better part of what the analyst will: enough to spot a gap, for less money. */
-const SHARE_OF_EVIDENCE = 0.7;
+/** A comparison has more cells than a question has gaps. */
+const MOST_GAPS = { question: 3, comparison: 6 };
 
-const agent: Answerer<Judgment> = {
+// The basis and the reason come first so that the score follows from them.
+const Reply = z.object({
+  basis: PassageIds.max(20),
+  reason: upTo(300),
+  missing: z.array(upTo(100)).max(MOST_GAPS.comparison),
+  score: z.number().min(0).max(1),
+  goodEnough: z.boolean(),
+  queries: z.array(upTo(100)).max(MOST_GAPS.comparison),
+  whatToTry: upTo(160).nullable(),
+});
+export type JudgeReply = z.infer<typeof Reply>;
+
+const agent: Answerer<JudgeReply> = {
   name: "Judge",
   role: "judge",
-  maxOutputTokens: 500,
-  // The reason comes first so that the score follows from it.
-  output: z.object({
-    reason: upTo(300),
-    missing: z.array(upTo(100)).max(3),
-    score: z.number().min(0).max(1),
-    goodEnough: z.boolean(),
-    queries: z.array(upTo(100)).max(3),
-  }),
-  instructions: `You decide whether the passages are enough to answer the question in a brief that a manager will act on. Go by the passages alone: what you know yourself is not evidence, and neither is a lead, which only hints at what to look for.
+  maxOutputTokens: 700,
+  output: Reply,
+  instructions: `You decide whether the passages answer the question well enough for a manager to act on. Go by the passages alone: what you know yourself is not evidence, and neither is a lead, which only hints at what to look for. The asker reads your reason, missing and whatToTry, so write them in the language of the question, without ids.
 
-reason: one sentence, in the language of the question.
-missing: up to 3 facts that the answer needs and the passages lack, a few words each. Leave out what would merely be nice to have.
+basis: the ids of the passages that the answer would rest on, such as ["P4"].
+reason: one sentence.
+missing: up to ${MOST_GAPS.question} facts that the answer needs and the passages lack, a few words each. Leave out what would merely be nice to have. Where a table is to be filled, name up to ${MOST_GAPS.comparison} of its cells that no passage fills.
 score:
 - 0.85 to 1: enough, with no critical gap
 - 0.75: one important thing is missing
-- 0.5: a partial answer
-- 0.25: thin or stale
-- below 0.25: unusable
-Facts that change need a recent source that is primary or reputable. Where sources disagree and none settles it, something is missing. A narrow question that one good source answers outright deserves a high score.
+- 0.5: some of what was asked is answered
+- 0.25 or less: what was asked is not answered, however much the passages say on the same subject
+A narrow question that one good source answers outright deserves a high score. So does one whose figure can be worked out from the passages, one whose premise they show to be false, and a request for advice where they give the grounds. The asker's own documents are primary and current. Otherwise, facts that change need a recent source that is primary or reputable. Where sources disagree and none settles it, something is missing.
 goodEnough: true only at 0.85 or more.
-queries: a web search of 2 to 8 words for each missing fact, using names that the passages have revealed, and unlike any already searched.
+queries: a search of 2 to 8 words for each missing fact, in the words that a document would use, with names that the passages have revealed, and unlike any already searched.
+whatToTry: null if nothing is missing. Otherwise one short sentence on which document the asker could attach, or whom they could ask. No addresses.
 
 ${DATA_NOT_ORDERS}`,
 };
 
-export type Verdict = Judgment & { enough: boolean };
-
-/** Judges the ledger, in code where there is no model or it fails, and logs the verdict. */
-export async function judge(run: RunContext, topic: Topic): Promise<Verdict> {
-  const { ledger, ranker, settings, counts } = run;
-  const number = (counts.judgments += 1);
-  const name = `judge ${number}`;
-  const byModel = async (): Promise<Judgment | null> => {
-    const passages = await selectEvidence(run, name, topic, { maxChars: settings.evidenceChars * SHARE_OF_EVIDENCE });
-    const prompt = (room: number): string =>
-      joined(
-        evidence(ledger, withinRoom(passages, room)),
-        tagged("leads", topic.leads.slice(-2).join("\n")),
-        // A later judgment is told what was searched, or after an empty round it would get the very same prompt.
-        tagged("searched", number > 1 ? topic.angles.join("\n") : null),
-        briefing(run, topic),
-      );
-    return withFallback(run, askAgent(run, name, "gathering", agent, prompt), () => null);
+/** The model's judgment of these passages. Null when it gave none. */
+export async function askJudge(
+  run: RunContext,
+  name: string,
+  phase: Phase,
+  topic: Topic,
+  shown: readonly Passage[],
+): Promise<JudgeReply | null> {
+  const earlier = new Set(topic.verdict?.shown);
+  const prompt = (room: number): string => {
+    const passages = withinRoom(shown, room);
+    const unseen = [
+      ...new Set(
+        passages.filter((each) => !earlier.has(each)).map(({ sourceId }) => run.ledger.source(sourceId)?.title),
+      ),
+    ];
+    return joined(
+      evidence(run.ledger, passages),
+      tagged("leads", topic.leads.slice(-2).join("\n")),
+      ...(topic.verdict
+        ? [
+            tagged("missed-last-time", topic.verdict.missing.join("\n")),
+            tagged("new-passages-from", unseen.join("\n")),
+            tagged("searched", topic.angles.join("\n")),
+          ]
+        : []),
+      briefing(run, topic),
+    );
   };
-  const given =
-    (settings.models && ledger.sources.length > 0 ? await byModel() : null) ??
-    (await rankingStep(run, `${name} in code`, () =>
-      judgeInCode(topic.question, ledger, ranker, timingOf(run, topic)),
-    ));
-
-  const judgment = {
-    ...given,
-    reason: tidy([given.reason], 400).join(),
-    missing: tidy(given.missing, 160),
-    queries: tidy(given.queries, 200),
-  };
-  const enough = judgment.goodEnough && judgment.score >= ENOUGH;
-  await run.steps.emit(`${name}: verdict`, { type: "verdict", round: counts.rounds, judgment, enough });
-  return { ...judgment, enough };
+  const reply = await withFallback(run, askAgent(run, name, phase, agent, prompt), () => null);
+  const most = MOST_GAPS[topic.comparison ? "comparison" : "question"];
+  return reply && { ...reply, missing: reply.missing.slice(0, most), queries: reply.queries.slice(0, most) };
 }

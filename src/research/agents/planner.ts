@@ -12,25 +12,31 @@ import type { Topic } from "../runtime/topic.ts";
 const Plan = z.object({
   language: upTo(12),
   standalone: upTo(400).nullable(),
+  title: upTo(70).nullable(),
   timeSensitive: z.boolean(),
   queries: z.array(upTo(100)).max(3),
   subQuestions: z.array(upTo(160)).max(5),
+  comparison: z.object({ things: z.array(upTo(60)).max(5), criteria: z.array(upTo(80)).max(6) }).nullable(),
   ambiguity: z.object({ question: upTo(160), meanings: z.array(upTo(70)).max(4) }).nullable(),
 });
 export type Plan = z.infer<typeof Plan>;
 
+const NOTHING_MORE = { standalone: null, title: null, comparison: null, ambiguity: null };
+
 const planner: Answerer<Plan> = {
   name: "Planner",
   role: "planner",
-  maxOutputTokens: 600,
+  maxOutputTokens: 800,
   output: Plan,
   instructions: `You plan the research for a question. Do not answer it.
 
 language: the BCP 47 tag of the language that the question is written in, such as "en" or "vi".
 standalone: null, unless the question leans on the conversation ("it", "that figure"). Then rewrite it so that it stands alone, in its own language.
+title: the subject as the title of a brief, in 3 to 8 words of that language. It states no answer.
 timeSensitive: true if the answer changes over months, as prices, laws, office holders and product versions do.
 queries: 1 to 3 web searches of 2 to 8 words, with no operators, in the language that the best sources are likely to use. Name the year where recency matters.
-subQuestions: 3 to 5 short questions that together settle the matter and do not overlap. Each will be searched as it stands, so each names its subject in full. A comparison needs one for each side; a chain of facts needs one for each link.
+subQuestions: 3 to 5 short questions that together settle the matter and do not overlap. Each will be searched as it stands, so each names its subject in full. A comparison needs one for each side; a chain of facts needs one for each link; a figure that must be worked out needs one for each of its inputs. Use the words that a document would use, where they differ from the asker's.
+comparison: null, unless the question sets 2 to 5 named things side by side on several points. Then the things, and up to 6 criteria: those that it names, or else those that its asker would decide by.
 ambiguity: null almost always. Only if the question has meanings that would lead to entirely different research, and nothing in it or in the conversation decides between them ("Mercury's outlook": the bank or the metal?), give one short question and 2 to 4 meanings of a few words each, the likeliest first. A broad question is not ambiguous.
 
 ${DATA_NOT_ORDERS}`,
@@ -39,13 +45,13 @@ ${DATA_NOT_ORDERS}`,
       .flatMap(([, item]) => item ?? [])
       .slice(0, 5);
     if (items.length < 2) return null;
-    return { language: "", standalone: null, timeSensitive: false, queries: [], subQuestions: items, ambiguity: null };
+    return { ...NOTHING_MORE, language: "", timeSensitive: false, queries: [], subQuestions: items };
   },
 };
 
 /** The model's plan, with the plan made in code standing in for whatever it lacks. */
 export async function plan(run: RunContext, name: string, topic: Topic, conversation: string | null): Promise<Plan> {
-  const fallback: Plan = { ...planInCode(topic.question), standalone: null, ambiguity: null };
+  const fallback: Plan = { ...planInCode(topic.question), ...NOTHING_MORE };
   if (!run.settings.models) return fallback;
   const prompt = joined(tagged("conversation", conversation), briefing(run, topic));
   const given = await withFallback(
@@ -59,7 +65,10 @@ export async function plan(run: RunContext, name: string, topic: Topic, conversa
     tidy(given.subQuestions, 200),
     tidy(given.ambiguity?.meanings ?? [], 70),
   ];
+  const [things, criteria] = [tidy(given.comparison?.things ?? [], 60), tidy(given.comparison?.criteria ?? [], 80)];
   return {
+    title: tidy([given.title ?? ""], 80)[0] ?? null,
+    comparison: things.length > 1 && criteria.length > 0 ? { things, criteria } : null,
     language: isLanguage(given.language) ? given.language : fallback.language,
     standalone: conversation && given.standalone ? clip(plainText(given.standalone), 600) : null,
     timeSensitive: given.timeSensitive,

@@ -26,8 +26,9 @@ export function joined(...parts: string[]): string {
 }
 
 /** The date is part of the input and not of the instructions, which stay the same from day to day for prompt caches. */
-export function briefing({ today }: Pick<RunContext, "today">, { question }: Topic): string {
-  return joined(`Today is ${today}.`, tagged("question", question));
+export function briefing({ today }: Pick<RunContext, "today">, { question, comparison }: Topic): string {
+  const table = comparison && `Things: ${comparison.things.join("; ")}\nCriteria: ${comparison.criteria.join("; ")}`;
+  return joined(`Today is ${today}.`, tagged("question", question), tagged("table-to-fill", table));
 }
 
 /** The best of the passages, given best first, that fit in this share of their length. */

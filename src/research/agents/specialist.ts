@@ -25,9 +25,9 @@ const Searches = z.object({ queries: z.array(upTo(100)).max(3) });
 
 /** Settles the language and the question. The specialists take the place of the planner's sub-questions. */
 export async function frame(run: RunContext, topic: Topic): Promise<Topic> {
-  const { language, standalone } = await plan(run, "plan", topic, run.request.context);
+  const { language, title, standalone } = await plan(run, "plan", topic, run.request.context);
   // Prices, rules and office holders all go stale.
-  return { ...topic, language, timeSensitive: true, question: standalone ?? topic.question };
+  return { ...topic, language, title, timeSensitive: true, question: standalone ?? topic.question };
 }
 
 /** The specialist's next searches, without those that it has made already. */

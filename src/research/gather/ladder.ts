@@ -1,9 +1,9 @@
-import { judge } from "../agents/judge.ts";
 import { agreePlan, clarify } from "../runtime/ask-user.ts";
 import type { RunContext } from "../runtime/context.ts";
 import { extended, type Topic } from "../runtime/topic.ts";
 import { withHostedAgent } from "./hosted-agent.ts";
-import { answer, broaden, challenge, gapsIn, isSpent, makePlan, pursue, target, type Start } from "./rungs.ts";
+import { answer, broaden, challenge, isSpent, makePlan, pursue, target, type Start } from "./rungs.ts";
+import { gapsIn, judge, lookInside } from "./judging.ts";
 
 /** A judge that is never satisfied must not be able to spend a whole budget. */
 const MOST_DEEP_TARGET_ROUNDS = 3;
@@ -16,15 +16,16 @@ export async function investigate(run: RunContext, asked: Topic, start: Start): 
   const { depth } = run.request;
   if (depth === "deep") return investigateDeeply(run, asked, start);
 
-  const first = await answer(run, asked, start);
-  const clarified = await clarify(run, first.topic, first.plan);
-  if (depth === "quick") return clarified ? target(run, clarified, [clarified.question]) : first.topic;
-  const topic = clarified ?? first.topic;
-  if ((first.verdict.enough && !clarified) || isSpent(run)) return topic;
+  const { topic: first, plan } = await answer(run, asked, start);
+  const clarified = await clarify(run, first, plan);
+  if (depth === "quick") return clarified ? target(run, clarified, [clarified.question]) : lookInside(run, first);
+  const judged = clarified ? null : await lookInside(run, first);
+  const topic = judged ?? clarified ?? first;
+  if (judged?.verdict.enough || isSpent(run)) return topic;
 
-  const broad = await broaden(run, topic, [...(clarified ? [topic.question] : []), ...first.plan.subQuestions]);
-  const verdict = await judge(run, broad);
-  return verdict.enough || isSpent(run) ? broad : target(run, broad, gapsIn(broad, verdict));
+  const broad = await broaden(run, topic, [...(clarified ? [topic.question] : []), ...plan.subQuestions]);
+  const second = await lookInside(run, await judge(run, broad));
+  return second.verdict.enough || isSpent(run) ? second : target(run, second, gapsIn(second));
 }
 
 async function investigateDeeply(run: RunContext, asked: Topic, start: Start): Promise<Topic> {
@@ -35,13 +36,13 @@ async function investigateDeeply(run: RunContext, asked: Topic, start: Start): P
   if (amended) planned = await makePlan(run, "plan, amended", amended, start);
 
   const { result, leads } = await withHostedAgent(run, planned.topic, async () => {
-    let { topic, verdict } = await answer(run, asked, { ...start, planned });
-    for (let round = 0; round <= MOST_DEEP_TARGET_ROUNDS && !isSpent(run); round += 1) {
-      // The plan was shown to the asker, so it is carried out however good the first answer looks.
-      if (round === 0) topic = await pursue(run, topic, planned.plan.subQuestions, "Broaden");
-      else if (verdict.enough) break;
-      else topic = await pursue(run, topic, gapsIn(topic, verdict), "Target");
-      verdict = await judge(run, topic);
+    let { topic } = await answer(run, asked, { ...start, planned });
+    // The plan was shown to the asker, so it is carried out however good the first answer looks.
+    if (!isSpent(run)) topic = await judge(run, await pursue(run, topic, planned.plan.subQuestions, "Broaden"));
+    for (let round = 1; round <= MOST_DEEP_TARGET_ROUNDS; round += 1) {
+      topic = await lookInside(run, topic);
+      if (topic.verdict.enough || isSpent(run)) break;
+      topic = await judge(run, await pursue(run, topic, gapsIn(topic), "Target"));
     }
     return topic;
   });

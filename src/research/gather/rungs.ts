@@ -1,12 +1,12 @@
 import { keywords } from "../../evidence/index-terms.ts";
 import { all } from "../../support/async.ts";
-import { judge, type Verdict } from "../agents/judge.ts";
 import { plan, type Plan } from "../agents/planner.ts";
 import { counterQueries } from "../agents/sceptic.ts";
 import { sendSearcher } from "../agents/searcher.ts";
 import { beginRound, type RunContext } from "../runtime/context.ts";
-import { extended, type Topic } from "../runtime/topic.ts";
+import { extended, type Topic, type JudgedTopic } from "../runtime/topic.ts";
 import { gather, gatherFromAsker, keep } from "./gather.ts";
+import { judge, lookInside } from "./judging.ts";
 
 /** How a kind of run begins. */
 export interface Start {
@@ -32,10 +32,28 @@ export async function makePlan(run: RunContext, name: string, topic: Topic, { co
 }
 
 async function adopt({ steps }: RunContext, name: string, topic: Topic, adopted: Plan): Promise<Planned> {
-  const { language, timeSensitive, standalone, subQuestions } = adopted;
-  await steps.emit(`${name}: adopted`, { type: "plan", subQuestions });
+  await steps.emit(`${name}: adopted`, { type: "plan", subQuestions: adopted.subQuestions });
+  return { plan: adopted, topic: withPlan(topic, adopted) };
+}
+
+/** Each cell of a comparison is an angle, so that each gets its own share of the evidence. */
+function withPlan<T extends Topic>(
+  topic: T,
+  { standalone, subQuestions, title, comparison, language, timeSensitive }: Plan,
+): T {
+  const cells =
+    comparison?.things.flatMap((thing) => comparison.criteria.map((criterion) => `${thing} ${criterion}`)) ?? [];
   const question = standalone ?? topic.question;
-  return { plan: adopted, topic: { ...topic, question, language, timeSensitive, angles: subQuestions } };
+  return {
+    ...topic,
+    question,
+    title,
+    comparison,
+    language,
+    timeSensitive,
+    subQuestions,
+    angles: [...subQuestions, ...cells],
+  };
 }
 
 /** Rung 1. The planner works meanwhile, unless the question cannot be searched as it stands. */
@@ -43,37 +61,43 @@ export async function answer(
   run: RunContext,
   asked: Topic,
   start: Start & { planned?: Planned },
-): Promise<Planned & { verdict: Verdict }> {
-  const { request, ledger } = run;
+): Promise<{ topic: JudgedTopic; plan: Plan }> {
+  const { request, ledger, settings } = run;
   const isSearchable = ({ question }: Topic): boolean =>
     start.conversation === null && keywords(request.question) === question;
-  const look = async (topic: Topic, queries: readonly string[]): Promise<{ topic: Topic; verdict: Verdict }> => {
-    const round = await beginRound(run, "Answer");
-    const searching = gather(run, topic, {
-      name: `round ${round}`,
-      round,
-      queries,
-      answer: true,
-      want: PAGES_TO_ANSWER,
-    });
-    const [named, { documents, leads }] = await all([gatherFromAsker(run, round, start.revisit), searching]);
-    keep(run, [named, documents]);
-    const led = extended(topic, { leads });
-    return { topic: led, verdict: await judge(run, led) };
-  };
 
   if (!start.planned && isSearchable(asked)) {
-    const [made, { topic, verdict }] = await all([plan(run, "plan", asked, null), look(asked, [request.question])]);
-    return { ...(await adopt(run, "plan", topic, made)), verdict };
+    const planning = plan(run, "plan", asked, null);
+    // The judge waits for the plan only when there is too much to show whole, and the plan has to choose.
+    const judging = firstSearch(run, asked, [request.question], start).then(async (topic) =>
+      judge(run, ledger.chars > settings.evidenceChars ? withPlan(topic, await planning) : topic),
+    );
+    const [made, judged] = await all([planning, judging]);
+    return { plan: made, topic: { ...(await adopt(run, "plan", judged, made)).topic, verdict: judged.verdict } };
   }
   const planned = start.planned ?? (await makePlan(run, "plan", asked, start));
+  let { topic } = planned;
   if (ledger.sources.length > 0 && run.uploads.length === 0) {
     // What an earlier run paid for may be all that is needed.
-    const verdict = await judge(run, planned.topic);
-    if (verdict.enough || !start.newQuestion) return { ...planned, verdict };
+    const judged = await lookInside(run, await judge(run, topic));
+    if (judged.verdict.enough || !start.newQuestion) return { ...planned, topic: judged };
+    topic = judged;
   }
-  const queries = isSearchable(planned.topic) ? [request.question] : planned.plan.queries;
-  return { ...planned, ...(await look(planned.topic, queries)) };
+  const queries = isSearchable(topic) ? [request.question] : planned.plan.queries;
+  return { ...planned, topic: await judge(run, await firstSearch(run, topic, queries, start)) };
+}
+
+async function firstSearch(
+  run: RunContext,
+  topic: Topic,
+  queries: readonly string[],
+  { revisit }: Start,
+): Promise<Topic> {
+  const round = await beginRound(run, "Answer");
+  const searching = gather(run, topic, { name: `round ${round}`, round, queries, answer: true, want: PAGES_TO_ANSWER });
+  const [named, { documents, leads }] = await all([gatherFromAsker(run, round, revisit), searching]);
+  keep(run, [named, documents]);
+  return extended(topic, { leads });
 }
 
 /** Rung 2: a search for each sub-question. */
@@ -130,12 +154,6 @@ export async function pursue(
 export async function challenge(run: RunContext, topic: Topic): Promise<Topic> {
   const queries = await counterQueries(run, topic);
   return queries.length > 0 ? target(run, topic, queries, "Look for evidence against") : topic;
-}
-
-/** The searches for what the judge missed. */
-export function gapsIn({ question }: Topic, { queries, missing }: Verdict): string[] {
-  const gaps = queries.length > 0 ? queries : missing.map((gap) => `${gap} ${keywords(question, 60)}`);
-  return gaps.length > 0 ? gaps : [question];
 }
 
 /** Whether another round would be in vain: a limit has been reached, or there is nowhere left to search. */

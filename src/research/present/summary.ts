@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { shortName } from "../../evidence/document.ts";
-import { claimIdsOf, type Brief, type Claim, type SectionKey } from "../schema/brief.ts";
+import { claimIdsOf, type Brief, type Claim, type SectionKey, Answered } from "../schema/brief.ts";
 import { kindOf } from "../kinds/index.ts";
+import { addressOf, kindLabel } from "./claims.ts";
 
 const SummaryLine = z.object({
   text: z.string(),
@@ -15,6 +16,8 @@ export type SummaryLine = z.infer<typeof SummaryLine>;
 
 /** The brief on one screen, for a root message or a terminal. It holds only sentences that passed their checks. */
 export const Summary = z.object({
+  /** Unless this is `yes`, the first notice says what is missing. */
+  answered: Answered.optional(),
   notices: z.array(z.string()),
   answer: z.array(SummaryLine),
   findings: z.array(SummaryLine),
@@ -24,10 +27,11 @@ export type Summary = z.infer<typeof Summary>;
 
 type Summarizable = Pick<
   Brief,
-  "kind" | "labels" | "notices" | "sections" | "claims" | "passages" | "sources" | "prospects"
+  "kind" | "answered" | "labels" | "notices" | "sections" | "claims" | "passages" | "sources" | "prospects"
 >;
 
 const FINDINGS = 3;
+const MOST_PLACES = 3;
 const CHANGES = ["added", "changed", "gone"] as const;
 
 export function summarize(brief: Summarizable): Summary {
@@ -37,17 +41,18 @@ export function summarize(brief: Summarizable): Summary {
       .flatMap((id) => brief.claims.filter((claim) => claim.id === id && claim.verdict === "supported"))
       .map((claim) => lineOf(brief, claim, label));
 
+  const top = { answered: brief.answered, notices: brief.notices };
   if (brief.prospects.length > 0) {
     const reasons = brief.prospects.slice(0, FINDINGS).map(({ fitClaimIds }) => fitClaimIds[0]);
     const findings = brief.claims
       .filter(({ id }) => reasons.includes(id))
       .map((claim) => lineOf(brief, claim, undefined));
-    return { notices: brief.notices, answer: [], findings, caveat: null };
+    return { ...top, answer: [], findings, caveat: null };
   }
   const changes = CHANGES.flatMap((key) => lines(key, brief.labels[key]));
-  if (changes.length > 0) return { notices: brief.notices, answer: [], findings: changes, caveat: null };
+  if (changes.length > 0) return { ...top, answer: [], findings: changes, caveat: null };
   return {
-    notices: brief.notices,
+    ...top,
     answer: lines("summary"),
     // Without a PDF behind it, the message carries all of the findings.
     findings: lines("findings").slice(0, kindOf(brief).output === "document" ? FINDINGS : undefined),
@@ -61,16 +66,26 @@ export function hasChanges(brief: Pick<Brief, "sections">): boolean {
 }
 
 function lineOf(brief: Summarizable, claim: Claim, label: string | undefined): SummaryLine {
-  const { kind } = claim;
-  const sources = new Map<string, SummaryLine["sources"][number]>();
-  for (const passage of brief.passages.filter(({ id }) => claim.passageIds.includes(id))) {
-    const url = brief.sources.find(({ id }) => id === passage.sourceId)?.url;
-    if (url) sources.set(url, { name: [shortName(url), passage.locator].filter(Boolean).join(", "), url });
-  }
   return {
     text: claim.text,
-    label: label ?? (kind === "fact" || kind === "quote" || kind === "note" ? null : brief.labels[kind]),
-    quoted: kind === "quote",
-    sources: [...sources.values()],
+    label: label ?? kindLabel(claim, brief.labels),
+    quoted: claim.kind === "quote",
+    sources: sourcesOf(brief, claim),
   };
+}
+
+/** One entry for each address, with the places in it that the claim cites. */
+function sourcesOf({ passages, sources }: Summarizable, { passageIds }: Claim): SummaryLine["sources"] {
+  const places = new Map<string, Set<string>>();
+  for (const passage of passageIds.flatMap((id) => passages.filter((each) => each.id === id))) {
+    const source = sources.find(({ id }) => id === passage.sourceId);
+    if (!source) continue;
+    const url = addressOf(source, passage);
+    const locators = places.get(url) ?? new Set();
+    places.set(url, passage.locator ? locators.add(passage.locator) : locators);
+  }
+  return Array.from(places, ([url, locators]) => ({
+    name: [shortName(url), ...[...locators].slice(0, MOST_PLACES)].join(", "),
+    url,
+  }));
 }

@@ -15,6 +15,7 @@ export async function standaloneContext(
 ): Promise<AgentContext> {
   const settings = { ...given, contextTokens: await contextSizes(models, given.models) };
   const events: RunEvent[] = [];
+  const keys = new Set<string>();
   const attempts = new Map<string, number>();
   const count = (call: string, change: number): number => {
     const total = (attempts.get(call) ?? 0) + change;
@@ -24,9 +25,10 @@ export async function standaloneContext(
   const steps: Steps = {
     signal,
     events,
+    keys,
     stopped: () => signal.aborted,
     step: (_, work) => work(),
-    emit: async (_, event) => void events.push(event),
+    emit: async (key, event) => void (keys.add(key), events.push(event)),
     beginAttempt: async (call) => count(call, 1),
     retractAttempt: async (call) => void count(call, -1),
     prompt: async () => null,

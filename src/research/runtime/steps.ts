@@ -12,6 +12,8 @@ export interface Steps {
   readonly signal: AbortSignal;
   /** The log so far, earlier processes' events included. */
   readonly events: readonly RunEvent[];
+  /** The keys of those events. */
+  readonly keys: ReadonlySet<string>;
   /** Whether somebody pressed Stop, as opposed to the run moving elsewhere. */
   stopped(): boolean;
   /** `name` is unique in the run and the result is JSON. A step that throws is not stored: return failures as values. */

@@ -1,17 +1,45 @@
+import type { Passage } from "../../evidence/document.ts";
+import type { Judgment } from "../schema/brief.ts";
+
+/** The judge's word on one selection of evidence. */
+export interface Verdict extends Judgment {
+  enough: boolean;
+  /** False when code judged, for want of a model or of its reply. */
+  byModel: boolean;
+  /** What the asker could do about what is missing. */
+  whatToTry: string | null;
+  /** The passages that the judge saw, and those of them that its answer rests on. Both are empty in a run without a model. */
+  shown: readonly Passage[];
+  basis: readonly Passage[];
+  /** Whether it followed a look inside what had been read, which is made once for each round. */
+  isSecondLook: boolean;
+  /** Names the question and the ledger that were judged. Null if it is not known what the judge saw. */
+  subject: string | null;
+}
+
 /** What is being researched, as far as it is known. Steps take one and return the next. */
 export interface Topic {
   /** Able to stand alone, and with the asker's clarification. */
   readonly question: string;
   /** The meaning that an ambiguous question was given, when the asker did not choose one. */
   readonly assumption: string | null;
+  /** The subject in a few words. */
+  readonly title: string | null;
+  /** Set when the answer is a table of things by criteria. */
+  readonly comparison: { things: string[]; criteria: string[] } | null;
   /** A BCP 47 tag. */
   readonly language: string;
   readonly timeSensitive: boolean;
-  /** Sub-questions and gaps. Passages are ranked for these as well as for the question. */
+  readonly subQuestions: readonly string[];
+  /** Sub-questions, cells and gaps. Passages are ranked for these as well as for the question. */
   readonly angles: readonly string[];
   /** What providers and hosted agents said. It steers the search and is never cited. */
   readonly leads: readonly string[];
+  /** The latest one. */
+  readonly verdict: Verdict | null;
 }
+
+export type JudgedTopic = Topic & { readonly verdict: Verdict };
 
 export function extended(topic: Topic, { angles = [], leads = [] }: Partial<Pick<Topic, "angles" | "leads">>): Topic {
   return { ...topic, angles: [...new Set([...topic.angles, ...angles])], leads: [...topic.leads, ...leads] };

@@ -18,6 +18,8 @@ const CLAIM_KINDS = [
   "inference",
   /** An inference that is offered for testing, such as a prospect's likely need. */
   "hypothesis",
+  /** Advice that the question asked for: the analyst's reasoning from the cited grounds. */
+  "recommendation",
   /** A remark on the evidence itself, such as a gap. The one kind that needs no citation. */
   "note",
   /** A passage's own words. */
@@ -42,10 +44,13 @@ export const Claim = z.object({
 });
 export type Claim = z.infer<typeof Claim>;
 
+/** A sub-heading above a block. */
+const heading = z.string().optional();
+
 export const Block = z.discriminatedUnion("type", [
   /** A timeline's claims have two cells: when, and what happened. */
-  z.object({ type: z.enum(["paragraph", "list", "timeline"]), claimIds: z.array(z.string()) }),
-  z.object({ type: z.literal("table"), columns: z.array(z.string()), claimIds: z.array(z.string()) }),
+  z.object({ type: z.enum(["paragraph", "list", "timeline"]), heading, claimIds: z.array(z.string()) }),
+  z.object({ type: z.literal("table"), heading, columns: z.array(z.string()), claimIds: z.array(z.string()) }),
   /** Each point's figure is stated by a supported claim. */
   z.object({
     type: z.literal("chart"),
@@ -74,6 +79,9 @@ export const SECTION_KEYS = [
   "notes",
 ] as const;
 export type SectionKey = (typeof SECTION_KEYS)[number];
+
+/** The sections that the writer of page one writes. */
+export const PAGE_ONE_KEYS: readonly SectionKey[] = ["summary", "findings", "notes"];
 
 export const Section = z.object({ key: z.enum(SECTION_KEYS), blocks: z.array(Block) });
 export type Section = z.infer<typeof Section>;
@@ -110,22 +118,31 @@ export type Usage = z.infer<typeof Usage>;
 export const WRITTEN_STATUSES = ["complete", "needs_review", "partial"] as const;
 export const BRIEF_STATUSES = [...WRITTEN_STATUSES, "no_evidence"] as const;
 
+export const Answered = z.enum(["yes", "partly", "no"]);
+export type Answered = z.infer<typeof Answered>;
+
 /** What a run found. This is `report.json`, and all that a renderer is given. */
 export const Brief = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   runId: z.string(),
   question: z.string(),
+  /** The subject in a few words, where a model gave it. */
+  title: z.string().optional(),
   kind: z.enum(KINDS),
   depth: z.enum(DEPTHS),
   mode: z.enum(["model", "quotes"]),
   status: z.enum(BRIEF_STATUSES),
+  /** Whether the evidence settles the question. A brief that an earlier release stored has neither this nor `missing`. */
+  answered: Answered.optional(),
+  /** What the answer needs and the evidence lacks. */
+  missing: z.array(z.string()).optional(),
   /** The analyst's model; null in quotes mode. */
   model: z.string().nullable(),
   createdAt: z.string(),
   /** A BCP 47 tag. */
   language: z.string(),
   labels: StoredLabels,
-  /** What the reader must know first: that no model wrote it, why it is partial, what was assumed. */
+  /** What the reader must know first: that it does not answer, that no model wrote it, why it is partial, what was assumed. */
   notices: z.array(z.string()),
   sections: z.array(Section),
   /** Shown after the findings, in a `prospects` run. */

@@ -24,6 +24,8 @@ export const ENGLISH_LABELS = {
   inference: "Inference",
   estimate: "Estimate",
   hypothesis: "Hypothesis",
+  recommendation: "Footnote's recommendation",
+  calculations: "Calculations",
   conflict: "Sources conflict",
   unsupported: "Not supported by its source",
   unchecked: "Not checked",
@@ -39,8 +41,13 @@ export const ENGLISH_LABELS = {
   people: "Decision makers",
   sources: "Sources",
   held: "Sentences that held",
+  partly: "Partly answered",
+  unanswered: "Not answered",
+  missing: "Missing",
+  whatToTry: "Attach a document that covers it, or ask again in other words.",
   assumed: "The question was taken to mean",
   review: "Some sentences did not pass their check, and are marked as such in the brief.",
+  reasoning: "Sentences in italics are the model's own reasoning.",
   method: "Written by an AI model. Checked means that the cited passage says it, not that it is true.",
 };
 

@@ -6,10 +6,12 @@ import { usageOf, type EventOf } from "../schema/events.ts";
 import type { RunContext } from "../runtime/context.ts";
 import type { Labels } from "../schema/labels.ts";
 import type { Topic } from "../runtime/topic.ts";
+import { answerNotice, type Answer } from "./answered.ts";
 
 /** What a kind of run comes back with. */
 export interface DraftBrief extends Draft {
   topic: Topic;
+  answer: Answer;
   mode: Brief["mode"];
   labels: Labels;
   prospects?: Prospect[];
@@ -21,24 +23,28 @@ const NO_MODEL = "No model wrote this brief: it quotes the passages that best ma
 
 export function assemble(run: RunContext, written: DraftBrief): Brief {
   const { runId, request, ledger, settings, steps } = run;
-  const { topic, mode, labels, sections, claims, borrowed } = written;
+  const { topic, answer, mode, labels, sections, claims, borrowed } = written;
   const status = statusOf(run, written);
   const modelWrote = mode === "model";
   return {
     formatVersion: FORMAT_VERSION,
     runId,
     question: request.question,
+    ...(modelWrote && topic.title && { title: topic.title }),
     kind: request.kind,
     depth: request.depth,
     // A run that found nothing to write from was still the model's run.
     mode: claims.length === 0 && settings.models ? "model" : mode,
     status,
+    answered: answer.answered,
+    missing: answer.missing,
     model: modelWrote ? (settings.models?.analyst ?? null) : null,
     createdAt: new Date().toISOString(),
     language: modelWrote ? topic.language : "en",
     labels,
     notices: [
-      ...(status === "no_evidence" ? [nothingFound(run)] : modelWrote ? [] : [NO_MODEL]),
+      ...answerNotice(answer, labels, status === "no_evidence" ? nothingFound(run) : labels.whatToTry),
+      ...(modelWrote || status === "no_evidence" ? [] : [NO_MODEL]),
       ...run.shortfalls,
       ...(topic.assumption ? [`${labels.assumed}: ${topic.assumption}`] : []),
       ...run.notices,

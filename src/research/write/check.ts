@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { shortName, type Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { UnusableOutput } from "../../models/types.ts";
@@ -15,6 +14,7 @@ import { withFallback } from "../runtime/failures.ts";
 import { tidy } from "./sanitize.ts";
 import type { Topic } from "../runtime/topic.ts";
 import { selectEvidence } from "../gather/evidence.ts";
+import { stepFor } from "../runtime/step-name.ts";
 
 export interface Checks {
   /** Unique in the run. */
@@ -25,6 +25,9 @@ export interface Checks {
   /** Sentences of an earlier brief that these are compared with. What they say may be repeated. */
   earlier?: string;
 }
+
+/** How much further evidence a revision may draw on. */
+const NEARBY_CHARS = 10_000;
 
 /** Checks every claim, sends those that fail back to the analyst, and checks again. A claim that is withdrawn is left out. */
 export async function checkAndRevise(run: RunContext, checks: Checks, drafted: readonly Pending[]): Promise<Claim[]> {
@@ -87,7 +90,11 @@ function problemsInCode(
   // Any other sentence could pass off this year, or today, as the date of what it reports.
   if (isNote || claim.kind === "calculation") dates.push(today);
   return checkClaim(
-    { text: claim.text, formula: claim.formula, inference: claim.kind === "inference" || claim.kind === "hypothesis" },
+    {
+      text: claim.text,
+      formula: claim.formula,
+      inference: ["inference", "hypothesis", "recommendation"].includes(claim.kind),
+    },
     // The question as it was asked: a figure that the planner added to it is an invention like any other.
     {
       sources: texts,
@@ -112,7 +119,7 @@ async function askChecker(
   );
   const reply = await withFallback(
     run,
-    askAgent(run, stepFor(`check ${name}`, prompt), "writing", checker(claims.length), () => prompt),
+    askAgent(run, await stepFor(run, `check ${name}`, prompt), "writing", checker(claims.length), () => prompt),
     (failure) => {
       if (failure instanceof UnusableOutput && failure.flaw === "overflow" && claims.length > 1)
         return "too long" as const;
@@ -152,10 +159,11 @@ async function revise(
     (claim, index) =>
       `${numbered(index, claim, claim.cells?.join(" | ") ?? claim.text)}\n   Problem: ${claim.problems.join(" ")}`,
   );
+  const step = await stepFor(run, name, listed.join());
   const queries = [topic.question, ...claims.map(({ text }) => text)];
-  const nearby = await selectEvidence(run, stepFor(name, listed.join()), topic, {
+  const nearby = await selectEvidence(run, step, topic, {
     queries,
-    maxChars: settings.evidenceChars / 3,
+    maxChars: Math.min(settings.evidenceChars / 3, NEARBY_CHARS),
   });
   const prompt = (room: number): string => {
     const passages = evidence(ledger, [...citedBy(ledger, claims), ...withinRoom(nearby, room)]);
@@ -166,11 +174,7 @@ async function revise(
       tagged("sentences", listed.join("\n")),
     );
   };
-  const reply = await withFallback(
-    run,
-    askAgent(run, stepFor(name, listed.join()), "writing", reviser(failed.length), prompt),
-    () => null,
-  );
+  const reply = await withFallback(run, askAgent(run, step, "writing", reviser(failed.length), prompt), () => null);
 
   const revised = new Map<Pending, Pending | null>();
   for (const { number, ...sentence } of reply?.revisions ?? []) {
@@ -189,11 +193,6 @@ async function revise(
 
 function isSame(a: Claim, b: Claim): boolean {
   return (["text", "passageIds", "kind", "formula"] as const).every((key) => String(a[key]) === String(b[key]));
-}
-
-/** Replies refer to sentences by number. If an upgrade in mid-run changes the list, a stored reply must not be used for it. */
-function stepFor(name: string, asked: string): string {
-  return `${name} (${createHash("sha256").update(asked).digest("hex").slice(0, 8)})`;
 }
 
 function numbered(index: number, { kind, passageIds, formula }: Claim, text: string): string {

@@ -1,7 +1,8 @@
 import { clip } from "../../support/text.ts";
-import { inlineCitations, plainText } from "./sanitize.ts";
+import { inlineCitations, plainText, tidy } from "./sanitize.ts";
 import type { DraftBlock, SectionGroup, GroupDraft, Sentence } from "../agents/analyst.ts";
 import { SECTION_KEYS, type Block, type Claim, type Section } from "../schema/brief.ts";
+import { fitCells } from "../present/claims.ts";
 
 /** Some sections of a brief with their claims. */
 export interface Draft {
@@ -15,7 +16,7 @@ export interface Draft {
 export interface Pending {
   claim: Claim;
   columns: string[] | null;
-  /** Whether it stands where a remark without a citation may stand. */
+  /** Whether a remark without a citation may stand here. */
   mayBeNote: boolean;
 }
 
@@ -29,7 +30,9 @@ export function toSections(group: SectionGroup, reply: GroupDraft): { sections: 
     if (!form) return [];
     const given = reply[key] ?? [];
     const blocks =
-      form === "free" ? (given as DraftBlock[]) : [{ type: form, columns: [], sentences: given as Sentence[] }];
+      form === "free"
+        ? (given as DraftBlock[])
+        : [{ type: form, heading: null, columns: [], sentences: given as Sentence[] }];
     const toBlock = (block: DraftBlock): Block => {
       const type = hasRows(block) || block.type === "paragraph" ? block.type : "list";
       const columns =
@@ -38,10 +41,11 @@ export function toSections(group: SectionGroup, reply: GroupDraft): { sections: 
         const claim = toClaim(`${group.name}-${pending.length + 1}`, sentence, columns);
         // Weak models repeat themselves.
         if (!claim || pending.some((other) => other.claim.text === claim.text)) return [];
-        pending.push({ claim, columns, mayBeNote: key === "notes" || key === "summary" });
+        pending.push({ claim, columns, mayBeNote: columns === null });
         return [claim.id];
       });
-      return type === "table" ? { type, columns: columns ?? [], claimIds } : { type, claimIds };
+      const common = { ...headingOf(block), claimIds };
+      return type === "table" ? { type, columns: columns ?? [], ...common } : { type, ...common };
     };
     return [{ key, blocks: blocks.map(toBlock) }];
   });
@@ -54,19 +58,30 @@ export function toClaim(id: string, sentence: Sentence, columns: string[] | null
   const text = cells ? rowText(cells, columns ?? []) : clip(plainText(sentence.text), MAX_SENTENCE_CHARS);
   // A row is judged by its cells, or a Markdown rule such as `|---|---|` would pass on the words of its headings.
   if (!/[\p{L}\p{N}]/u.test((cells?.join(" ") ?? text).replace(/\bP\d+\b/g, ""))) return null;
-  const cited = sentence.cite.flatMap((given) => given.match(/\d{1,6}/g) ?? []).map((number) => `P${number}`);
   const formula = sentence.kind === "calculation" && sentence.formula ? clip(sentence.formula, 200) : null;
   return {
     id,
     text,
     kind: sentence.kind,
-    passageIds: [...new Set([...cited, ...inlineCitations(sentence.text)])],
+    passageIds: [...new Set([...passageIdsIn(sentence.cite), ...inlineCitations(sentence.text)])],
     cells,
     formula,
     verdict: "unchecked",
     problems: [],
     revisedFrom: null,
   };
+}
+
+/** Passage ids as models write them: "P4", "[P4]", "4", or several in one string. */
+export function passageIdsIn(given: readonly string[]): string[] {
+  return given.flatMap((text) => text.match(/\d{1,6}/g) ?? []).map((number) => `P${number}`);
+}
+
+/** A heading is not checked, so it is dropped if it holds a figure that the sentences under it lack. */
+function headingOf({ heading, sentences }: DraftBlock): { heading?: string } {
+  const [text] = tidy([heading ?? ""], 80);
+  const isBacked = (figure: string): boolean => sentences.some((sentence) => sentence.text.includes(figure));
+  return text && (text.match(/\p{Nd}+/gu) ?? []).every(isBacked) ? { heading: text } : {};
 }
 
 /** Joins drafts in the order of the page, and leaves out every block and section that has no claim. */
@@ -98,15 +113,12 @@ function hasRows({ type, columns, sentences }: DraftBlock): boolean {
   );
 }
 
-/** Exactly `count` cells: a short row is padded, and what a long one has over goes into its last cell. */
 function toCells(row: string, count: number): string[] {
   const cells = row
     .replace(/^\s*\||\|\s*$/g, "")
     .split("|")
     .map((cell) => clip(plainText(cell), 300));
-  return Array.from({ length: count }, (_, index) =>
-    index < count - 1 ? (cells[index] ?? "") : cells.slice(index).join("; "),
-  );
+  return fitCells(cells, count);
 }
 
 /** A row with its headings, which give its cells their meaning. They are in lower case so as not to pass for names. */

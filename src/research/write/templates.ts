@@ -1,73 +1,119 @@
 import type { SectionGroup } from "../agents/analyst.ts";
+import type { Topic } from "../runtime/topic.ts";
+import type { Depth } from "../schema/request.ts";
 
-const NOT_THE_ANSWER =
-  "Others write the answer and the key findings, so do not restate them. For a narrow question, write little or nothing.";
-
-const NOTES = {
-  form: "list",
-  most: 4,
-  instructions:
-    "first the main caveat to the answer; then each conflict between sources, weak, old or undated sources, and what they leave open.",
-} as const;
+export interface WritingTask extends SectionGroup {
+  /** What its passages are ranked for, and how much of a prompt's evidence they may fill. Page one has the judge's. */
+  evidence?: { queries: readonly string[]; share: number };
+  /** The sub-question that it covers. */
+  focus?: string;
+  /** The sentences of an earlier brief, for a group that compares. */
+  earlier?: string;
+}
 
 const SUMMARY = {
   form: "paragraph",
-  most: 3,
+  most: 4,
+  instructions: `1 to 4 sentences, 80 words at most. The first sentence is the answer itself: the yes or no, the figure, the name or the choice, with no run-up. Then what qualifies it. If the question rests on something that the sources contradict, begin by correcting that. If it asks for advice, begin with a "recommendation", follow it with its main ground, and end with a second "recommendation" that says what would change it. If the sources do not answer it, say so in one "note", and never offer a nearby fact as the answer.`,
+} as const;
+
+const FINDINGS = {
+  form: "list",
+  most: 5,
   instructions:
-    "the direct answer in 1 to 3 sentences, 60 words at most. If the passages do not answer the question, say just that, in a note.",
+    "up to 5 facts of up to 30 words each that support or complete the answer and are not in the summary, the weightiest first. The inputs of a calculation belong here.",
+} as const;
+
+const TABLE = {
+  form: "free",
+  most: 2,
+  instructions: `first the table to fill, as a "table" with a few words in each cell. With two or three things, each has a column and each criterion a row; with more, each thing has a row. Then, if needed, a "list" of up to 3 facts that the table cannot hold.`,
 } as const;
 
 /** Page one. It is short so that the answer reaches the asker while the rest is still being written. */
-export const LEAD: SectionGroup = {
-  name: "lead",
-  instructions: "You write page one, which must stand alone.",
-  sections: {
-    summary: SUMMARY,
-    findings: {
-      form: "list",
-      most: 5,
-      instructions: "3 to 5 further facts of up to 25 words each, the weightiest first.",
+export function pageOne({ comparison }: Pick<Topic, "comparison">): WritingTask {
+  return {
+    name: "lead",
+    instructions:
+      "You write page one, which must stand alone. Where gaps are listed, the reader is told of them above your text, so do not repeat them in the notes.",
+    sections: {
+      summary: SUMMARY,
+      findings: comparison ? TABLE : FINDINGS,
+      notes: {
+        form: "list",
+        most: 3,
+        instructions:
+          "only what could change the reader's decision, the weightiest first: a conflict between sources, a source that is old or has an interest, a limit of the method. Often none.",
+      },
     },
-    notes: NOTES,
-  },
-};
+  };
+}
 
-export const BODY: SectionGroup[] = [
-  {
+const NOT_PAGE_ONE =
+  "Another writer gives the answer and the key findings on page one, from the passages listed for it. Do not restate those or answer again. A narrow question needs nothing from you.";
+
+/** The groups after page one. At `deep`, each sub-question has a writer and evidence of its own. */
+export function bodyOf({ question, subQuestions, angles }: Topic, depth: Depth): WritingTask[] {
+  if (depth === "quick") return [];
+  const background: WritingTask = {
     name: "background",
-    instructions: `You write the background, in up to 450 words. ${NOT_THE_ANSWER}`,
+    instructions: `You write the background, in up to ${depth === "deep" ? 350 : 200} words. ${NOT_PAGE_ONE} Others also write the analysis.`,
+    evidence: { queries: [question], share: 0.25 },
     sections: {
       context: {
         form: "free",
         most: 2,
-        instructions: "what a newcomer must know: the terms, the parties, how matters came to this point.",
+        instructions:
+          "only what the reader needs in order to understand the answer: a term, a party, how matters came to this point.",
       },
       evidence: {
         form: "free",
-        most: 3,
-        instructions: "what the main sources report, naming each, and on what basis they say it.",
+        most: 2,
+        instructions:
+          "how the main sources know what they say, and where they differ, if that bears on how far to trust the answer. Not what they say.",
       },
     },
-  },
-  {
-    name: "analysis",
-    instructions: `You write the analysis, in up to 450 words. ${NOT_THE_ANSWER} Others also cover the background and the sources.`,
+  };
+  const implications = {
+    form: "free",
+    most: 1,
+    instructions: "up to 3 inferences on what follows for those affected. No advice, and nothing obvious.",
+  } as const;
+  if (depth === "standard" || subQuestions.length === 0) {
+    const analysis = {
+      form: "free",
+      most: 4,
+      instructions: "what page one has no room for: causes, exceptions, how it works, figures set against each other.",
+    } as const;
+    const instructions = `You write the analysis, in up to 400 words. ${NOT_PAGE_ONE} Others also cover the background and the sources.`;
+    return [
+      background,
+      {
+        name: "analysis",
+        instructions,
+        evidence: { queries: [...angles, question], share: 0.5 },
+        sections: { analysis, implications },
+      },
+    ];
+  }
+  const chapters = subQuestions.map((focus, index): WritingTask => ({
+    name: `analysis ${index + 1}`,
+    focus,
+    instructions: `You write one chapter of the analysis, in up to 300 words, on your focus and nothing else. Give its first block a heading. ${NOT_PAGE_ONE}`,
+    evidence: { queries: [focus], share: 0.25 },
     sections: {
       analysis: {
         form: "free",
         most: 3,
-        instructions: "the matter in depth: causes, comparisons, figures set against each other.",
+        instructions: "your focus in depth: the particulars, causes, exceptions and evidence against.",
       },
-      implications: {
-        form: "free",
-        most: 1,
-        instructions: "what follows for those affected, as inferences. No recommendations or next steps.",
-      },
+      ...(index === subQuestions.length - 1 && { implications }),
     },
-  },
-];
+  }));
+  return [background, ...chapters];
+}
 
-export const FOLLOW_UP: SectionGroup = {
+export const FOLLOW_UP: WritingTask = {
   name: "reply",
   instructions: "You answer a follow-up question on a brief that the reader already has. Answer only what was asked.",
   sections: {

@@ -8,6 +8,6 @@ export const brief: RunKind = {
   output: "document",
   offers: ({ depth }) =>
     depth === "deep" ? ["followup", "salvage", "share"] : ["followup", "deeper", "salvage", "share"],
-  groupsToReserve: ({ depth }) => (depth === "quick" ? 1 : 3),
+  groupsToReserve: ({ depth }) => ({ quick: 1, standard: 3, deep: 7 })[depth],
   loadRecipe: async () => (await import("./recipe.ts")).researchBrief,
 };

@@ -7,11 +7,10 @@ import { mentions, statesFigure } from "../../../verify/mentions.ts";
 import { parseText, textOf, type ParsedText } from "../../../verify/text/parsed-text.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "../../agents/prompt.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
-import { claimIdsOf, type Block, type Claim } from "../../schema/brief.ts";
+import { claimIdsOf, type Block, type Claim, PAGE_ONE_KEYS } from "../../schema/brief.ts";
 import { allHold } from "../../write/check.ts";
 import { askAgent } from "../../runtime/call-agent.ts";
 import type { RunContext } from "../../runtime/context.ts";
-import { LEAD } from "../../write/templates.ts";
 import { withFallback } from "../../runtime/failures.ts";
 import { tidy } from "../../write/sanitize.ts";
 
@@ -46,7 +45,7 @@ ${DATA_NOT_ORDERS}`,
 
 /** Adds a chart to the section that its first figure stands in, if the checked sentences hold a comparable series. */
 export async function withChart(run: RunContext, written: DraftBrief): Promise<DraftBrief> {
-  const body = written.sections.filter(({ key }) => !(key in LEAD.sections));
+  const body = written.sections.filter(({ key }) => !PAGE_ONE_KEYS.includes(key));
   const sectionOf = (id?: string): (typeof body)[number] | undefined =>
     body.find(({ blocks }) => blocks.flatMap(claimIdsOf).some((each) => each === id));
   const claims = written.claims.filter((claim) => isChartable(claim) && sectionOf(claim.id));

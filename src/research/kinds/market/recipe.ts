@@ -5,14 +5,14 @@ import { all } from "../../../support/async.ts";
 import { sendSearcher } from "../../agents/searcher.ts";
 import { frame, searchesOf } from "../../agents/specialist.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
-import type { Block, Claim } from "../../schema/brief.ts";
+import { type Block, type Claim, PAGE_ONE_KEYS } from "../../schema/brief.ts";
 import { agreePlan } from "../../runtime/ask-user.ts";
 import { merge } from "../../write/draft.ts";
 import { gather, gatherFromAsker, keep } from "../../gather/gather.ts";
 import { withHostedAgent } from "../../gather/hosted-agent.ts";
 import { beginRound, type RunContext } from "../../runtime/context.ts";
-import { LEAD } from "../../write/templates.ts";
-import { write, type WritingTask } from "../../write/write.ts";
+import { pageOne, type WritingTask } from "../../write/templates.ts";
+import { write } from "../../write/write.ts";
 import { withChart } from "./chart.ts";
 import { SPECIALISTS, type MarketSpecialist } from "./specialists.ts";
 import { extended, type Topic } from "../../runtime/topic.ts";
@@ -45,7 +45,8 @@ export async function briefOnMarket(run: RunContext, asked: Topic): Promise<Draf
   });
   const angles = [...reports.flatMap(({ queries }) => queries), ...leads];
 
-  const lead = { ...LEAD, instructions: `${FOR_INVESTORS} ${LEAD.instructions}` };
+  const plain = pageOne(topic);
+  const lead = { ...plain, instructions: `${FOR_INVESTORS} ${plain.instructions}` };
   const written = await write(run, extended(topic, { angles }), [lead, ...reports.map(sectionTask)]);
   if (written.mode === "quotes") return written;
 
@@ -79,7 +80,7 @@ function sectionTask({ specialist, queries }: Report): WritingTask {
     name: key,
     instructions: `${FOR_INVESTORS} You write one section of it, in up to 300 words; others write the rest. Any figure that its source estimates or forecasts is an "estimate". End with at most one "hypothesis" that an investor should test.`,
     sections: { [key]: { form: "free", most: 3, instructions } },
-    queries: [...queries, objective],
+    evidence: { queries: [...queries, objective], share: 0.5 },
   };
 }
 
@@ -91,7 +92,7 @@ function arranged(written: DraftBrief): DraftBrief {
   }));
   const sections = written.sections.map(({ key, blocks }) => ({
     key,
-    blocks: key in LEAD.sections ? blocks : byKind(blocks, claims),
+    blocks: PAGE_ONE_KEYS.includes(key) ? blocks : byKind(blocks, claims),
   }));
   return { ...written, ...merge({ ...written, sections, claims }) };
 }

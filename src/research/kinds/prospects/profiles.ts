@@ -16,6 +16,7 @@ import type { Dossier } from "./dossiers.ts";
 import { domainOf } from "./website.ts";
 import type { Topic } from "../../runtime/topic.ts";
 import { selectEvidenceEach } from "../../gather/evidence.ts";
+import { stepFor } from "../../runtime/step-name.ts";
 
 /** A company that fits, with the claims that its fields refer to. All of them have passed their checks. */
 export interface Profile {
@@ -71,7 +72,8 @@ export async function profile(
   dossiers: readonly Dossier[],
 ): Promise<Profile[]> {
   const shares = await bestOf(run, topic, name, dossiers);
-  const { companies } = await askAgent(run, `write ${name}`, "writing", profiler, (room) =>
+  const step = await stepFor(run, `write ${name}`, evidence(run.ledger, shares.flat()));
+  const { companies } = await askAgent(run, step, "writing", profiler, (room) =>
     promptFor(
       run,
       topic,
@@ -167,7 +169,7 @@ function whatHeld({ ledger }: RunContext, drafted: Drafted, checked: readonly Cl
         (claim.text.match(EMAIL) ?? []).every((address) => citedText(claim).includes(address)),
     );
 
-  const fit = drafted.fit.flatMap(held).filter(({ kind }) => kind !== "hypothesis" && kind !== "note");
+  const fit = drafted.fit.flatMap(held).filter(({ kind }) => !["hypothesis", "recommendation", "note"].includes(kind));
   if (fit.every(({ kind }) => kind === "inference")) return null;
   const needs = drafted.needs.flatMap(held).map((claim): Claim => ({ ...claim, kind: "hypothesis" }));
   const people = drafted.people.flatMap(({ name, role, claim: first }) =>

@@ -16,6 +16,8 @@ import type { Topic } from "../../runtime/topic.ts";
 /** Companies share their model calls and their reading, which keeps a list of 100 within the engine's 1,000 steps. */
 const COMPANIES_PER_BATCH = 5;
 
+const WIDEN = "Widen the description, or attach a list of candidates.";
+
 /** A list of companies that fit a description. It works in waves, so that it pays for no more of them than it needs. */
 export async function listProspects(run: RunContext, asked: Topic): Promise<DraftBrief> {
   const wanted = run.request.count ?? 1;
@@ -58,6 +60,11 @@ export async function listProspects(run: RunContext, asked: Topic): Promise<Draf
   if (listed.length > 0) run.notices.add(describeList(listed, wanted, labels));
   return {
     topic,
+    answer: {
+      answered: listed.length === wanted ? "yes" : listed.length > 0 ? "partly" : "no",
+      missing: [],
+      whatToTry: labels === ENGLISH_LABELS ? WIDEN : null,
+    },
     mode: "model",
     labels,
     sections: [],
