@@ -47,6 +47,8 @@ async function firstTopic(run: RunContext): Promise<Topic> {
     assumption: null,
     title: null,
     comparison: null,
+    aboutFiles: null,
+    pinned: [],
     verdict: null,
     language,
     timeSensitive,

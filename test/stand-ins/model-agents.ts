@@ -14,6 +14,8 @@ const SIGNS = {
   reviser: ["revisions"],
   checker: ["failures"],
   editor: ["repeats"],
+  querier: ["sheetQueries"],
+  skimmer: ["picks"],
   charter: ["points"],
   profiler: ["companies.fit"],
   lister: ["companies"],

@@ -4,7 +4,7 @@ import { clip } from "../../support/text.ts";
 import { plainText, tidy } from "../write/sanitize.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { planInCode } from "../quotes/plan.ts";
+import { planInCode, ABOUT_THE_FILES } from "../quotes/plan.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 import { withFallback } from "../runtime/failures.ts";
 import type { Topic } from "../runtime/topic.ts";
@@ -17,11 +17,13 @@ const Plan = z.object({
   queries: z.array(upTo(100)).max(3),
   subQuestions: z.array(upTo(160)).max(5),
   comparison: z.object({ things: z.array(upTo(60)).max(5), criteria: z.array(upTo(80)).max(6) }).nullable(),
+  // The first choice is what an unknown word is read as.
+  aboutFiles: z.enum(["no", "part", "whole"]),
   ambiguity: z.object({ question: upTo(160), meanings: z.array(upTo(70)).max(4) }).nullable(),
 });
 export type Plan = z.infer<typeof Plan>;
 
-const NOTHING_MORE = { standalone: null, title: null, comparison: null, ambiguity: null };
+const NOTHING_MORE = { standalone: null, title: null, comparison: null, aboutFiles: "no", ambiguity: null } as const;
 
 const planner: Answerer<Plan> = {
   name: "Planner",
@@ -37,6 +39,7 @@ timeSensitive: true if the answer changes over months, as prices, laws, office h
 queries: 1 to 3 web searches of 2 to 8 words, with no operators, in the language that the best sources are likely to use. Name the year where recency matters.
 subQuestions: 3 to 5 short questions that together settle the matter and do not overlap. Each will be searched as it stands, so each names its subject in full. A comparison needs one for each side; a chain of facts needs one for each link; a figure that must be worked out needs one for each of its inputs. Use the words that a document would use, where they differ from the asker's.
 comparison: null, unless the question sets 2 to 5 named things side by side on several points. Then the things, and up to 6 criteria: those that it names, or else those that its asker would decide by.
+aboutFiles: "whole" if it asks to summarise, review or go through the attachments ("this", "the report"); "part" if it asks for something that only they can tell; "no" if there are none, or other sources could help.
 ambiguity: null almost always. Only if the question has meanings that would lead to entirely different research, and nothing in it or in the conversation decides between them ("Mercury's outlook": the bank or the metal?), give one short question and 2 to 4 meanings of a few words each, the likeliest first. A broad question is not ambiguous.
 
 ${DATA_NOT_ORDERS}`,
@@ -51,9 +54,17 @@ ${DATA_NOT_ORDERS}`,
 
 /** The model's plan, with the plan made in code standing in for whatever it lacks. */
 export async function plan(run: RunContext, name: string, topic: Topic, conversation: string | null): Promise<Plan> {
-  const fallback: Plan = { ...planInCode(topic.question), ...NOTHING_MORE };
+  const fallback: Plan = {
+    ...planInCode(topic.question),
+    ...NOTHING_MORE,
+    aboutFiles: run.uploads.length > 0 && ABOUT_THE_FILES.test(topic.question) ? "whole" : "no",
+  };
   if (!run.settings.models) return fallback;
-  const prompt = joined(tagged("conversation", conversation), briefing(run, topic));
+  const prompt = joined(
+    tagged("conversation", conversation),
+    tagged("attachments", run.uploads.map((file) => file.name).join("\n")),
+    briefing(run, topic),
+  );
   const given = await withFallback(
     run,
     askAgent(run, name, "gathering", planner, () => prompt),
@@ -68,6 +79,7 @@ export async function plan(run: RunContext, name: string, topic: Topic, conversa
   const [things, criteria] = [tidy(given.comparison?.things ?? [], 60), tidy(given.comparison?.criteria ?? [], 80)];
   return {
     title: tidy([given.title ?? ""], 80)[0] ?? null,
+    aboutFiles: run.uploads.length > 0 ? given.aboutFiles : "no",
     comparison: things.length > 1 && criteria.length > 0 ? { things, criteria } : null,
     language: isLanguage(given.language) ? given.language : fallback.language,
     standalone: conversation && given.standalone ? clip(plainText(given.standalone), 600) : null,

@@ -70,7 +70,9 @@ export function gapsIn({ question, verdict: { queries, missing } }: JudgedTopic)
 async function judgeAs(run: RunContext, name: string, topic: Topic, phase: Phase): Promise<JudgedTopic> {
   const { ledger, ranker, settings, steps } = run;
   const hasModel = settings.models !== null && ledger.sources.length > 0;
-  const shown = hasModel ? await evidenceFor(run, name, topic) : [];
+  const shown = hasModel
+    ? fill(new Set([...topic.pinned, ...(await evidenceFor(run, name, topic))]), settings.evidenceChars)
+    : [];
   // A reply stored before an upgrade still steers the run as it did, but it was given on other passages.
   const isStale = hasModel && (await rankingStep(run, `${name}: stored`, async () => steps.keys.has(name)));
   const inCode = async (): Promise<JudgeReply> => ({

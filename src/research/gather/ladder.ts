@@ -21,11 +21,11 @@ export async function investigate(run: RunContext, asked: Topic, start: Start): 
   if (depth === "quick") return clarified ? target(run, clarified, [clarified.question]) : lookInside(run, first);
   const judged = clarified ? null : await lookInside(run, first);
   const topic = judged ?? clarified ?? first;
-  if (judged?.verdict.enough || isSpent(run)) return topic;
+  if (judged?.verdict.enough || isSpent(run, topic)) return topic;
 
   const broad = await broaden(run, topic, [...(clarified ? [topic.question] : []), ...plan.subQuestions]);
   const second = await lookInside(run, await judge(run, broad));
-  return second.verdict.enough || isSpent(run) ? second : target(run, second, gapsIn(second));
+  return second.verdict.enough || isSpent(run, second) ? second : target(run, second, gapsIn(second));
 }
 
 async function investigateDeeply(run: RunContext, asked: Topic, start: Start): Promise<Topic> {
@@ -38,14 +38,14 @@ async function investigateDeeply(run: RunContext, asked: Topic, start: Start): P
   const { result, leads } = await withHostedAgent(run, planned.topic, async () => {
     let { topic } = await answer(run, asked, { ...start, planned });
     // The plan was shown to the asker, so it is carried out however good the first answer looks.
-    if (!isSpent(run)) topic = await judge(run, await pursue(run, topic, planned.plan.subQuestions, "Broaden"));
+    if (!isSpent(run, topic)) topic = await judge(run, await pursue(run, topic, planned.plan.subQuestions, "Broaden"));
     for (let round = 1; round <= MOST_DEEP_TARGET_ROUNDS; round += 1) {
       topic = await lookInside(run, topic);
-      if (topic.verdict.enough || isSpent(run)) break;
+      if (topic.verdict.enough || isSpent(run, topic)) break;
       topic = await judge(run, await pursue(run, topic, gapsIn(topic), "Target"));
     }
     return topic;
   });
   const topic = extended(result, { leads, angles: leads });
-  return run.ledger.sources.length > 0 && !isSpent(run) ? challenge(run, topic) : topic;
+  return run.ledger.sources.length > 0 && !isSpent(run, topic) ? challenge(run, topic) : topic;
 }

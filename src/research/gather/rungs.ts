@@ -7,6 +7,7 @@ import { beginRound, type RunContext } from "../runtime/context.ts";
 import { extended, type Topic, type JudgedTopic } from "../runtime/topic.ts";
 import { gather, gatherFromAsker, keep } from "./gather.ts";
 import { judge, lookInside } from "./judging.ts";
+import { withWholeFiles } from "./whole-files.ts";
 
 /** How a kind of run begins. */
 export interface Start {
@@ -39,7 +40,7 @@ async function adopt({ steps }: RunContext, name: string, topic: Topic, adopted:
 /** Each cell of a comparison is an angle, so that each gets its own share of the evidence. */
 function withPlan<T extends Topic>(
   topic: T,
-  { standalone, subQuestions, title, comparison, language, timeSensitive }: Plan,
+  { standalone, subQuestions, title, comparison, aboutFiles, language, timeSensitive }: Plan,
 ): T {
   const cells =
     comparison?.things.flatMap((thing) => comparison.criteria.map((criterion) => `${thing} ${criterion}`)) ?? [];
@@ -49,6 +50,7 @@ function withPlan<T extends Topic>(
     question,
     title,
     comparison,
+    aboutFiles: aboutFiles === "no" ? null : aboutFiles,
     language,
     timeSensitive,
     subQuestions,
@@ -56,7 +58,7 @@ function withPlan<T extends Topic>(
   };
 }
 
-/** Rung 1. The planner works meanwhile, unless the question cannot be searched as it stands. */
+/** Rung 1. The planner works meanwhile, unless the question cannot be searched as it stands or may be about a file. */
 export async function answer(
   run: RunContext,
   asked: Topic,
@@ -66,7 +68,7 @@ export async function answer(
   const isSearchable = ({ question }: Topic): boolean =>
     start.conversation === null && keywords(request.question) === question;
 
-  if (!start.planned && isSearchable(asked)) {
+  if (!start.planned && isSearchable(asked) && run.uploads.length === 0) {
     const planning = plan(run, "plan", asked, null);
     // The judge waits for the plan only when there is too much to show whole, and the plan has to choose.
     const judging = firstSearch(run, asked, [request.question], start).then(async (topic) =>
@@ -79,7 +81,7 @@ export async function answer(
   let { topic } = planned;
   if (ledger.sources.length > 0 && run.uploads.length === 0) {
     // What an earlier run paid for may be all that is needed.
-    const judged = await lookInside(run, await judge(run, topic));
+    const judged = await lookInside(run, await judge(run, await withWholeFiles(run, topic)));
     if (judged.verdict.enough || !start.newQuestion) return { ...planned, topic: judged };
     topic = judged;
   }
@@ -94,10 +96,11 @@ async function firstSearch(
   { revisit }: Start,
 ): Promise<Topic> {
   const round = await beginRound(run, "Answer");
-  const searching = gather(run, topic, { name: `round ${round}`, round, queries, answer: true, want: PAGES_TO_ANSWER });
+  const task = { name: `round ${round}`, round, queries, answer: true, want: PAGES_TO_ANSWER };
+  const searching = topic.aboutFiles ? { documents: [], leads: [] } : gather(run, topic, task);
   const [named, { documents, leads }] = await all([gatherFromAsker(run, round, revisit), searching]);
   keep(run, [named, documents]);
-  return extended(topic, { leads });
+  return withWholeFiles(run, extended(topic, { leads }));
 }
 
 /** Rung 2: a search for each sub-question. */
@@ -156,7 +159,7 @@ export async function challenge(run: RunContext, topic: Topic): Promise<Topic> {
   return queries.length > 0 ? target(run, topic, queries, "Look for evidence against") : topic;
 }
 
-/** Whether another round would be in vain: a limit has been reached, or there is nowhere left to search. */
-export function isSpent({ shortfalls, providers, down }: RunContext): boolean {
-  return shortfalls.size > 0 || providers.every((provider) => down.has(provider.name));
+/** Whether another round would be in vain: a limit has been reached, or there is nothing else to search. */
+export function isSpent({ shortfalls, providers, down }: RunContext, { aboutFiles }: Topic): boolean {
+  return shortfalls.size > 0 || aboutFiles !== null || providers.every((provider) => down.has(provider.name));
 }

@@ -17,6 +17,10 @@ const COMPARISONS = [
 const NEXT_QUESTION =
   /(?:,? and|;) (?=(?:how|what|when|where|which|who|why) (?:\w+ )?(?:is|are|was|were|do|does|did|can|will|has|have)\b)/i;
 
+/** A request for the gist of what was attached. */
+export const ABOUT_THE_FILES =
+  /^(please )?(summari[sz]e|give me a summary( of)?|what is( in)?|what's( in)?|tl;?dr)( (this|these|the|it)( attached)?( (file|document|report|pdf|note|attachment)s?)?)?( about| for me)?( please)?\W*$/i;
+
 const POINTS_BACK = /\b(it|its|they|their|them|this|these|those|there)\b/i;
 const BORROWED_NAMES = 3;
 

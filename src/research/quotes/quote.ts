@@ -8,6 +8,7 @@ import { ANSWERED, assess, type Assessment } from "./assess.ts";
 import { bodyOf } from "./findings.ts";
 import type { Ranker } from "../../evidence/ranker.ts";
 import { selectPassages } from "../../evidence/select.ts";
+import { ABOUT_THE_FILES } from "./plan.ts";
 
 const MAX_QUOTED_CHARS = 3000;
 /** Nobody reads a longer list. */
@@ -17,9 +18,6 @@ const MIN_SCORE_SHARE = 0.55;
 /** So is one that holds less than this share of what the best one holds of the question. */
 const MIN_COVERAGE_SHARE = 0.4;
 const LEANS_ON_PREVIOUS = /^(He|She|It|They|His|Her|Its|Their|This|That|These|Those|However|But)\b/;
-
-const ABOUT_THE_FILES =
-  /^(please )?(summari[sz]e|what is in) (this|these|the)( attached)?( (file|document|report|pdf)s?)?\W*$/i;
 
 interface Excerpt extends Span {
   passage: Passage;

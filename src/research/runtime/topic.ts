@@ -27,6 +27,10 @@ export interface Topic {
   readonly title: string | null;
   /** Set when the answer is a table of things by criteria. */
   readonly comparison: { things: string[]; criteria: string[] } | null;
+  /** Set when only the attachments are asked about: all that they say (`whole`), or something in them (`part`). */
+  readonly aboutFiles: "whole" | "part" | null;
+  /** Passages that the judge and the writer of page one are shown whatever their rank. */
+  readonly pinned: readonly Passage[];
   /** A BCP 47 tag. */
   readonly language: string;
   readonly timeSensitive: boolean;

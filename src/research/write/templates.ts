@@ -24,6 +24,13 @@ const FINDINGS = {
     "up to 5 facts of up to 30 words each that support or complete the answer and are not in the summary, the weightiest first. The inputs of a calculation belong here.",
 } as const;
 
+const DIGEST = {
+  form: "list",
+  most: 10,
+  instructions:
+    "up to 10 points of up to 30 words each, in the order of the document and covering its last section as well as its first.",
+} as const;
+
 const TABLE = {
   form: "free",
   most: 2,
@@ -31,14 +38,14 @@ const TABLE = {
 } as const;
 
 /** Page one. It is short so that the answer reaches the asker while the rest is still being written. */
-export function pageOne({ comparison }: Pick<Topic, "comparison">): WritingTask {
+export function pageOne({ comparison, aboutFiles }: Topic): WritingTask {
   return {
     name: "lead",
     instructions:
       "You write page one, which must stand alone. Where gaps are listed, the reader is told of them above your text, so do not repeat them in the notes.",
     sections: {
       summary: SUMMARY,
-      findings: comparison ? TABLE : FINDINGS,
+      findings: comparison ? TABLE : aboutFiles === "whole" ? DIGEST : FINDINGS,
       notes: {
         form: "list",
         most: 3,

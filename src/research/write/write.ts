@@ -21,6 +21,7 @@ import { merge, toSections, type Draft } from "./draft.ts";
 import { edit } from "./edit.ts";
 import { affordableGroups } from "./size.ts";
 import { bodyOf, pageOne, type WritingTask } from "./templates.ts";
+import { noteUnseen } from "../gather/whole-files.ts";
 
 /** How much of the evidence is shown when the budget does not cover even page one. */
 const ROOM_WHEN_SHORT = 0.35;
@@ -52,6 +53,7 @@ export async function write(
   const labelling = labelsFor(run, topic);
   const answering = async (): Promise<DraftBrief | null> => {
     const shown = withinRoom(topic.verdict.shown, affordable > 0 ? 1 : ROOM_WHEN_SHORT);
+    noteUnseen(run, topic, shown);
     const draft = await optional(run, writePageOne(run, topic, lead, shown), "No model wrote this brief.");
     if (!draft) return null;
     const first = {
@@ -76,10 +78,12 @@ export async function write(
 /** One section group, from evidence for its own job. Rejects with a `FootnoteError` when the analyst gives nothing usable. */
 export async function writeGroup(run: RunContext, topic: Topic, task: WritingTask): Promise<Draft> {
   const { queries = [topic.question, ...topic.angles], share = 1 } = task.evidence ?? {};
-  const shown = await selectEvidence(run, `write ${task.name}`, topic, {
+  const ranked = await selectEvidence(run, `write ${task.name}`, topic, {
     queries,
     maxChars: run.settings.evidenceChars * share,
   });
+  // A summary has no words to rank by, so each of its writers reads the same.
+  const shown = topic.aboutFiles === "whole" ? (topic.verdict?.shown ?? ranked) : ranked;
   const taken = topic.verdict?.basis.filter((passage) => shown.includes(passage)).map(({ id }) => id) ?? [];
   const context = task.earlier ? tagged("earlier-brief", task.earlier) : tagged("page-one-passages", taken.join(", "));
   return writeFrom(run, topic, task, shown, joined(context, tagged("focus", task.focus ?? null)));

@@ -1,0 +1,84 @@
+import { expect, test } from "vitest";
+import { briefMarkdown } from "../../src/report/markdown.ts";
+import { plan, sentence, tagIn } from "../stand-ins/model-script.ts";
+import { testApp, testWorld } from "../support/app.ts";
+
+const file = (name: string, lines: string[]) => ({ name, bytes: Buffer.from(lines.join("\n")) });
+const minutes = (items: number) =>
+  file(
+    "minutes.md",
+    Array.from(
+      { length: items },
+      (_, n) =>
+        `## Item ${n + 1}\n\nThe board heard report ${n + 1} and asked the clerk to bring figure ${n + 1} to the next meeting.\n`,
+    ),
+  );
+
+async function summarise(items: number, env = {}) {
+  const world = await testWorld();
+  world.model.script((prompt) => {
+    if (prompt.agent === "planner") return plan(prompt, { aboutFiles: "whole" });
+    return prompt.agent === "skimmer" ? { picks: [prompt.passages.at(-1)!.id] } : undefined;
+  });
+  const { brief } = await (
+    await testApp({ ...world.env, ...env })
+  ).ask({ question: "Summarise this", depth: "quick" }, { files: [minutes(items)] });
+  return { world, brief, shown: world.model.callsTo("analyst")[0].input };
+}
+
+test("an attachment that fits is shown whole, and nothing else is searched for it", async () => {
+  const { world, shown, brief } = await summarise(100);
+  for (let item = 1; item <= 100; item += 1) expect(shown).toContain(`report ${item} and`);
+  expect([world.search.calls, brief.notices]).toEqual([[], []]);
+});
+
+test("a long attachment is read in several calls, to its last section", async () => {
+  const { world, shown, brief } = await summarise(100, { FOOTNOTE_EVIDENCE_CHARS: "3000" });
+  const skimmed = world.model
+    .callsTo("skimmer")
+    .map(({ input }) => input)
+    .join();
+  for (let item = 1; item <= 100; item += 1) expect(skimmed).toContain(`report ${item} and`);
+  expect(shown).toContain("report 100 and");
+  expect(brief.notices).toEqual([]);
+});
+
+test("what even several calls cannot read is named in a notice", async () => {
+  expect((await summarise(200, { FOOTNOTE_EVIDENCE_CHARS: "1000" })).brief.notices).toEqual([
+    expect.stringMatching(/1 passage in \d was read/),
+  ]);
+});
+
+test("a question over a whole sheet is answered by a query, which the brief shows with its rows", async () => {
+  const world = await testWorld();
+  const rows = Array.from({ length: 3000 }, (_, n) => `${["North", "South", "West"][n % 3]},${n % 3 === 1 ? 30 : 10}`);
+  const query = {
+    sheet: 1,
+    where: [],
+    groupBy: [{ column: "Region", first: null }],
+    aggregate: "sum",
+    column: "Sales",
+    times: null,
+    order: "descending",
+    limit: 3,
+  };
+  world.model.replies("querier", { sheetQueries: [query, { ...query, column: "Profit" }] });
+  world.model.script((prompt) =>
+    prompt.agent === "analyst"
+      ? { summary: [sentence(prompt, "South sold the most, with sales of 30,000.", "30,000")], findings: [], notes: [] }
+      : undefined,
+  );
+  const { brief } = await (
+    await testApp(world.env)
+  ).ask(
+    { question: "Which region sold the most?", depth: "quick", web: false },
+    { files: [file("sales.csv", ["Region,Sales", ...rows])] },
+  );
+  expect(tagIn(world.model.callsTo("querier")[0].input, "sheets")).toContain("3,000 rows");
+  expect(brief).toMatchObject({
+    answered: "yes",
+    claims: [{ verdict: "supported" }],
+    notices: [expect.stringContaining('no column "Profit"')],
+  });
+  expect(briefMarkdown(brief)).toMatch(/sum of Sales by Region, highest first[^]*From: row 3, row 6/);
+});
