@@ -95,8 +95,8 @@ describe.each(RECORDINGS)("what $release left on $dialect, in $mode mode", { tim
       expect(events.slice(0, before.length), run.name).toMatchObject(before);
       const status = run.name === "salvage" ? "partial" : "complete";
       expect(events.at(-1), run.name).toMatchObject({ type: "finished", status });
-      // An event whose key has changed would be logged a second time.
-      for (const event of before) {
+      // An event whose key has changed would be logged a second time. A judge that is asked again may say the same.
+      for (const event of before.filter(({ type }) => type !== "verdict" || !mayBeAskedAgain.includes("judge"))) {
         expect(events.slice(before.length), run.name).not.toContainEqual(expect.objectContaining(event));
       }
       if (run.askingAgent && !mayBeAskedAgain.includes(run.askingAgent)) {
