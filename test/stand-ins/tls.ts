@@ -23,6 +23,8 @@ export async function behindTls(plainUrl: string, name: string, { cert, key }: {
     for (const socket of [client, target]) sockets.add(socket.on("error", () => socket.destroy()));
     client.pipe(target).pipe(client);
   });
+  // Closing must also end a connection whose handshake is unfinished.
+  server.on("connection", (socket: Socket) => sockets.add(socket));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `${protocol.replace(":", "s:")}//${name}:${(server.address() as AddressInfo).port}`;
   return {

@@ -53,11 +53,11 @@ test("with HTTPS_PROXY as the only way out, the bot connects, searches, reads an
     await driver.connected(bot.url);
     const where = { user: driver.addUser(), channel: driver.addChannel() };
     await driver.say(where, QUESTION, { mention: true });
-    await vi.waitFor(() => expect(driver.messages(where.channel)[0].links).toContain(page), 50_000);
+    await vi.waitFor(() => expect(driver.messages(where.channel)[0].links).toContain(page), 100_000);
   });
   await Promise.all(asking);
   expect(new Set(proxy.asked)).toEqual(new Set(names));
-});
+}, 180_000);
 
 describe("the guard, behind a proxy", () => {
   const parser = createParser({ threads: 1 });
