@@ -6,9 +6,10 @@ import { evaluateClaims } from "./claims.ts";
 import { evaluatePages } from "./pages.ts";
 import type { Row } from "./rows.ts";
 import { evaluateRuns } from "./runs.ts";
+import { evaluateTables } from "./tables.ts";
 
 interface Options {
-  only?: "claims" | "pages" | "runs";
+  only?: "claims" | "pages" | "tables" | "runs";
   limit?: number;
   depth: Depth;
 }
@@ -21,6 +22,7 @@ async function evaluate(dataDir: string | undefined, { only, limit, depth }: Opt
   return [
     ...(dataDir !== undefined && wanted("claims") ? await evaluateClaims(dataDir) : []),
     ...(dataDir !== undefined && wanted("pages") ? await evaluatePages(dataDir) : []),
+    ...(dataDir !== undefined && wanted("tables") ? await evaluateTables(dataDir) : []),
     ...(wanted("runs") ? await evaluateRuns(dataDir, depth, limit) : []),
   ];
 }
@@ -32,8 +34,11 @@ function parseLimit(text: string): number {
 
 const program = new Command("npm run eval --")
   .description("Measures Footnote. Whole runs use the model in your settings, at your cost, or else quotes mode.")
-  .argument("[folder]", "holds claims.jsonl, pages.jsonl and qa/; without it, Footnote's own twenty questions are run")
-  .addOption(new Option("--only <part>", "measure one part").choices(["claims", "pages", "runs"]))
+  .argument(
+    "[folder]",
+    "holds claims.jsonl, pages.jsonl, tables.jsonl and qa/; without it, Footnote's own twenty questions are run",
+  )
+  .addOption(new Option("--only <part>", "measure one part").choices(["claims", "pages", "tables", "runs"]))
   .addOption(new Option("--depth <depth>", "of the whole runs").choices(DEPTHS).default("standard"))
   .option("--limit <count>", "run at most this many questions", parseLimit)
   .parse();

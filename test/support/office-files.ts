@@ -25,52 +25,6 @@ function contentTypes(parts: [path: string, type: string][]) {
   return `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">${rels}${each.join("")}</Types>`;
 }
 
-/** A string is the next line of 11-point text. An object is placed where it says, in points from the bottom left. */
-export type PdfLine = string | { text: string; size?: number; x?: number; y?: number; bold?: boolean };
-
-/** A PDF in Helvetica, so Latin-1 only. A page with no lines holds a picture, as a scan does. */
-export function buildPdf(
-  pages: PdfLine[][],
-  options: { title?: string; created?: string; locked?: boolean } = {},
-): Uint8Array {
-  const literal = (text: string) => `(${text.replace(/[\\()]/g, "\\$&")})`;
-  const drawn = (lines: PdfLine[]) => {
-    let y = 790;
-    const shown = lines.map((each) => {
-      const line = typeof each === "string" ? { text: each } : each;
-      const size = line.size ?? 11;
-      y = line.y ?? y - size * 1.3;
-      return `BT /F${line.bold ? 2 : 1} ${size} Tf ${line.x ?? 60} ${y} Td ${literal(line.text)} Tj ET`;
-    });
-    return shown.join("\n") || "595 0 0 842 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI";
-  };
-  const created = options.created ? `/CreationDate (D:${options.created.replaceAll("-", "")}120000Z)` : "";
-  const objects = [
-    "<< /Type /Catalog /Pages 2 0 R >>",
-    `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, index) => `${5 + index * 2} 0 R`).join(" ")}] >>`,
-    "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
-    `<< /Title ${literal(options.title ?? "")} ${created} >>`,
-    ...pages
-      .map(drawn)
-      .flatMap((content, index) => [
-        `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Resources << /Font << /F1 3 0 R /F2 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold >> >> >> /Contents ${6 + index * 2} 0 R >>`,
-        `<< /Length ${content.length} >>\nstream\n${content}\nendstream`,
-      ]),
-  ];
-  let file = "%PDF-1.4\n";
-  let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
-  for (const [index, object] of objects.entries()) {
-    table += `${String(file.length).padStart(10, "0")} 00000 n \n`;
-    file += `${index + 1} 0 obj\n${object}\nendobj\n`;
-  }
-  const key = `<${"ab".repeat(32)}>`;
-  const lock = options.locked
-    ? `/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O ${key} /U ${key} >> /ID [${key} ${key}]`
-    : "";
-  const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R /Info 4 0 R ${lock} >>\nstartxref\n${file.length}\n%%EOF\n`;
-  return Buffer.from(file + table + trailer, "latin1");
-}
-
 /** A string is a paragraph. `xml` goes into the body as it is. */
 export type DocxBlock = string | { heading: string } | { table: string[][] } | { xml: string };
 

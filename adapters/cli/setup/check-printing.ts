@@ -1,4 +1,5 @@
 import type { Settings } from "../../../src/app/settings.ts";
+import { textOf } from "../../../src/evidence/document.ts";
 import { findBrowser } from "../../../src/report/browser.ts";
 import { createPrinter } from "../../../src/report/printer.ts";
 import { FORMAT_VERSION, type Brief } from "../../../src/research/schema/brief.ts";
@@ -26,8 +27,8 @@ export async function checkPrinting(settings: Settings): Promise<Finding[]> {
   const { PUPPETEER_EXECUTABLE_PATH: executablePath, FOOTNOTE_DATA_DIR: dataDir } = settings;
   const printer = createPrinter({ executablePath, dataDir, log: SILENT_LOG });
   const pdf = await printer.print(specimen()).finally(() => printer.close());
-  const { extractText } = await import("unpdf");
-  const { text } = await extractText(new Uint8Array(pdf), { mergePages: true });
+  const { readDocument } = await import("../../../src/sources/readers/read-document.ts");
+  const text = textOf(await readDocument({ bytes: pdf, url: "file:specimen.pdf", contentType: null }));
   const lacking = Object.entries(LETTERS).flatMap(([script, letter]) => (text.includes(letter) ? [] : [script]));
   return [fine(`${await findBrowser(executablePath)} prints a PDF.`), judgeFonts(lacking)];
 }

@@ -13,7 +13,7 @@ export const MAX_ROWS = 200_000;
 export const MAX_ARCHIVE_ENTRIES = 5000;
 /** A message attached to a message attached to a message. */
 export const MAX_MAIL_DEPTH = 3;
-export const MAX_PDF_PAGES = 500;
+export const MAX_PDF_PAGES = 2000;
 /** 200,000 rows of 200 characters. A document is stored with its run, so this also bounds a row in the database. */
 export const MAX_TEXT_CHARS = 40_000_000;
 

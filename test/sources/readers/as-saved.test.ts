@@ -2,7 +2,7 @@ import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { textOf } from "../../../src/evidence/document.ts";
 import { readDocument } from "../../../src/sources/readers/read-document.ts";
-import { buildDocx, buildPdf, buildXlsx, buildZip } from "../../support/office-files.ts";
+import { buildDocx, buildXlsx, buildZip } from "../../support/office-files.ts";
 
 const read = (name: string, data: string | Uint8Array) =>
   readDocument({ bytes: Buffer.from(data), url: `file:${name}`, contentType: null });
@@ -93,39 +93,6 @@ describe("sheets", () => {
       .replace("<v>7</v>", "<f>3+4</f><v>7</v>")
       .replace("<v>8</v>", "<f>B1+1</f><v/>");
     expect((await read("a.xlsx", buildZip({ ...files, [path]: sheet }))).unread).toContain("for 1 formula;");
-  });
-});
-
-describe("PDF", () => {
-  const STAMP = "Scanned with Pocket Scanner";
-
-  it("names the pages that have no text of their own", async () => {
-    const pages = [["Terms"], [], ["3"], [STAMP], [STAMP], ["The end."]];
-    expect((await read("a.pdf", buildPdf(pages))).unread).toContain("pages 2, 3, 4, 5;");
-    expect(await read("a.pdf", buildPdf([["Terms"]]))).not.toHaveProperty("unread");
-  });
-
-  it("refuses a scan whose only text is its scanner's stamp", async () => {
-    await expect(read("a.pdf", buildPdf([[STAMP], [STAMP]]))).rejects.toThrow("run OCR");
-  });
-
-  it("reads Japanese in a font that only names its character map", async () => {
-    const system = "/CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >>";
-    const glyphs = `<< /Subtype /CIDFontType0 /BaseFont /Mincho ${system} /FontDescriptor << /FontName /Mincho >> >>`;
-    const file = Buffer.from(buildPdf([["Tokyo"]]))
-      .toString("latin1")
-      .replace(/\/Type1 .*Encoding/, `/Type0 /BaseFont /Mincho /Encoding /UniJIS-UCS2-H /DescendantFonts [${glyphs}]`)
-      .replace("(Tokyo) Tj", "<67714eac>Tj");
-    expect(await text("a.pdf", file)).toBe("東京");
-  });
-
-  it("reads what was typed into a form", async () => {
-    const field = "<< /Type /Annot /Subtype /Widget /FT /Tx /T (f1) /TU (Monthly rent) /V (1450) /Rect [0 0 99 20] >>";
-    const form = Buffer.from(buildPdf([["Lease"]]))
-      .toString("latin1")
-      .replace("/Type /Catalog", `$& /AcroForm << /Fields [${field}] >>`)
-      .replace("/Parent 2 0 R", `$& /Annots [${field}]`);
-    expect(await text("a.pdf", form)).toBe("Lease\nMonthly rent: 1450");
   });
 });
 

@@ -3,7 +3,8 @@ import { textOf } from "../../../src/evidence/document.ts";
 import { isReadableName } from "../../../src/sources/readers/file-names.ts";
 import { MAX_PDF_PAGES, MAX_UNPACKED_BYTES } from "../../../src/sources/readers/limits.ts";
 import { readDocument } from "../../../src/sources/readers/read-document.ts";
-import { buildDocx, buildPdf, buildXlsx, buildZip } from "../../support/office-files.ts";
+import { buildDocx, buildXlsx, buildZip } from "../../support/office-files.ts";
+import { buildPdf, PICTURE } from "../../support/pdf-files.ts";
 
 const read = (name: string, data: string | Uint8Array) =>
   readDocument({ bytes: Buffer.from(data), url: name.includes("//") ? name : `file:${name}`, contentType: null });
@@ -151,9 +152,9 @@ describe("documents", () => {
 describe("refusals", () => {
   it.each([
     ["a.txt", "", "empty"],
-    ["a.pdf", buildPdf([[]]), "run OCR"],
+    ["a.pdf", buildPdf([[PICTURE]]), "run OCR"],
     ["a.pdf", buildPdf([["x"]], { locked: true }), "password"],
-    ["a.pdf", buildPdf(Array.from({ length: MAX_PDF_PAGES + 1 }, () => ["x"])), "501 pages"],
+    ["a.pdf", buildPdf(Array.from({ length: MAX_PDF_PAGES + 1 }, () => ["x"])), "2,001 pages, over the limit of 2,000"],
     ["a.pdf", "%PDF-1.4 cut off", "damaged"],
     ["a.png", new Uint8Array(200), "not a format"],
     ["a.csv", 'a,b\n1,"2\n', "row 2"],

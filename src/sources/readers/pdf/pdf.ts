@@ -1,102 +1,80 @@
-import { createRequire } from "node:module";
-import { dirname } from "node:path";
-import { getDocumentProxy } from "unpdf";
-import { z } from "zod";
 import { FootnoteError } from "../../../support/errors.ts";
 import { counted } from "../../../support/text.ts";
+import { checkLength, type Content } from "../content.ts";
 import { datelineDay } from "../html/byline.ts";
-import { checkLength, oneLine, type Block, type Content } from "../content.ts";
 import { dayOfField } from "../html/dates.ts";
 import { MAX_PDF_PAGES } from "../limits.ts";
-import { headlineOf, linesOf, paragraphsOf } from "./pdf-layout.ts";
-import { withColumnNames } from "./pdf-tables.ts";
+import { openForm } from "./form.ts";
+import { titleOf, withHeadings } from "./outline.ts";
+import { readPage, type Page } from "./page.ts";
+import { openPdf, stringFrom, type Pdf } from "./pdfium.ts";
 
-const Info = z.object({
-  Title: z.string().catch(""),
-  CreationDate: z.string().catch(""),
-  Language: z.string().catch(""),
-  IsAcroFormPresent: z.boolean().catch(false),
-});
-/** A form's text box or list, filled in. */
-const Field = z.object({
-  fieldType: z.enum(["Tx", "Ch"]),
-  fieldName: z.string(),
-  alternativeText: z.string().catch(""),
-  fieldValue: z.union([z.string().trim().min(1), z.array(z.string()).min(1)]),
-  hidden: z.literal(false),
-});
-/** Room for a scanner's name and a page number. */
-const MAX_STAMP_CHARS = 60;
 const MAX_PAGES_NAMED = 8;
-/** What programs write in place of a title. */
-const NO_TITLE =
-  /^(untitled|document\d*$|microsoft \w+ - |powerpoint|about:blank|slide \d)|\.(docx?|pdf|indd|dvi|tex|qxd|html?|pptx?|xlsx?)$/i;
-
-const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
-const OPTIONS = {
-  // Many Chinese, Japanese and Korean files name a standard character map and do not carry it.
-  cMapUrl: `${PDFJS}/cmaps/`,
-  standardFontDataUrl: `${PDFJS}/standard_fonts/`,
-  // Otherwise warnings go to stdout, which belongs to results.
-  verbosity: 0,
-};
 
 export async function readPdf(bytes: Uint8Array): Promise<Content> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), OPTIONS).catch((cause: unknown) => {
-    if (!(cause instanceof Error && cause.name === "PasswordException")) throw cause;
-    throw new FootnoteError("invalid", "a PDF locked with a password: save a copy without it");
-  });
-  try {
-    if (pdf.numPages > MAX_PDF_PAGES) {
-      const message = `${counted(pdf.numPages, "page")}, over the limit of ${MAX_PDF_PAGES}: send the part that matters`;
-      throw new FootnoteError("invalid", message);
-    }
-    const info = Info.parse((await pdf.getMetadata()).info);
-    const parts: Block[] = [];
-    let headline: string | undefined;
-    let chars = 0;
-    for (let number = 1; number <= pdf.numPages; number++) {
-      const page = await pdf.getPage(number);
-      const lines = linesOf((await page.getTextContent()).items.filter((item) => "str" in item));
-      const fields = info.IsAcroFormPresent ? filledFields(await page.getAnnotations()) : [];
-      page.cleanup();
-      if (number === 1) headline = headlineOf(lines);
-      const text = [paragraphsOf(withColumnNames(lines)), ...fields].join("\n");
-      checkLength((chars += text.length));
-      parts.push({ text, locator: `page ${number}` });
-    }
-    const wordless = wordlessPages(parts);
-    if (wordless.length === parts.length) {
-      throw new FootnoteError("unusable", "a scanned PDF, or one whose text cannot be extracted: run OCR on it first");
-    }
-    return {
-      blocks: parts,
-      unread: wordless.length > 0 ? `no text on ${listPages(wordless)}; run OCR on any that is a scan` : undefined,
-      title: info.Title.trim() && !NO_TITLE.test(info.Title) ? info.Title : headline,
-      // The file may have been made long after the day that its first page gives.
-      published: datelineDay(parts[0]?.text ?? "", info.Language) ?? dayOfField(info.CreationDate.replace(/^D:/, "")),
-    };
-  } finally {
-    await pdf.loadingTask.destroy();
+  const pdf = await openPdf(bytes);
+  const { api, document } = pdf;
+  const pages = readPages(pdf);
+  const scanned = scannedPages(pages);
+  const damaged = pages.flatMap((page, index) => (page ? [] : index + 1));
+  if (damaged.length === pages.length) throw new Error("no page could be opened");
+  if (scanned.length > 0 && pages.every((page, index) => scanned.includes(index + 1) || !wordingOf(page))) {
+    throw new FootnoteError("unusable", "a scanned PDF, or one whose text cannot be extracted: run OCR on it first");
   }
+  const gaps = [
+    scanned.length > 0 && `no text on ${listPages(scanned)}; run OCR on any that is a scan`,
+    damaged.length > 0 && `damage on ${listPages(damaged)}; save or download it again`,
+  ];
+  const pieces = pages.map((page) => page?.pieces ?? []);
+  const [first = []] = pieces;
+  const property = (name: string): string =>
+    stringFrom(pdf, (to, size) => api.FPDF_GetMetaText(document, name, to, size));
+  const language = stringFrom(pdf, (to, size) => api.EPDFCatalog_GetLanguage(document, to, size));
+  return {
+    blocks: withHeadings(pieces).flatMap((blocks, index) =>
+      blocks.map((block) => ({ ...block, locator: `page ${index + 1}` })),
+    ),
+    unread: gaps.filter(Boolean).join("; and "),
+    title: titleOf(property("Title"), first),
+    // The file may have been made long after the day that its first page gives.
+    published:
+      datelineDay(first.map(({ text }) => text).join("\n"), language) ??
+      dayOfField(property("CreationDate").replace(/^D:/, "")),
+  };
 }
 
-/** What is typed into a form is kept apart from the page's text. */
-function filledFields(annotations: readonly unknown[]): string[] {
-  return annotations
-    .flatMap((annotation) => Field.safeParse(annotation).data ?? [])
-    .map((field) => oneLine(`${field.alternativeText || field.fieldName}: ${[field.fieldValue].flat().join(", ")}`));
+/** A page that cannot be opened is undefined. */
+function readPages(pdf: Pdf): (Page | undefined)[] {
+  const { api, document } = pdf;
+  const count = api.FPDF_GetPageCount(document);
+  if (count > MAX_PDF_PAGES) {
+    const message = `${counted(count, "page")}, over the limit of ${counted(MAX_PDF_PAGES, "page")}: send the part that matters`;
+    throw new FootnoteError("invalid", message);
+  }
+  const fieldsOf = openForm(pdf);
+  let last: Page | undefined;
+  let chars = 0;
+  return Array.from({ length: count }, (_, index) => {
+    const handle = api.FPDF_LoadPage(document, index);
+    last = handle ? readPage(pdf, handle, last?.open) : undefined;
+    if (!last) return undefined;
+    last.pieces.push(...fieldsOf(handle));
+    api.FPDF_ClosePage(handle);
+    checkLength((chars += last.pieces.reduce((sum, { text }) => sum + text.length, 0)));
+    return last;
+  });
 }
 
-/**
- * The numbers of the pages that hold nothing, or only a page number or a stamp that recurs, such as "Scanned with …".
- * A blank page is among them: to tell it from a scan, every picture would have to be decoded.
- */
-function wordlessPages(pages: readonly Block[]): number[] {
-  const words = pages.map(({ text }) => (text.trim().length > MAX_STAMP_CHARS ? null : text.replace(/\P{L}/gu, "")));
-  return words.flatMap((each, index) =>
-    each === "" || (each !== null && words.indexOf(each) !== words.lastIndexOf(each)) ? index + 1 : [],
+/** The numbers of the pages with a picture and no text, or only a page number or a stamp that recurs. */
+function scannedPages(pages: readonly (Page | undefined)[]): number[] {
+  const stamps = pages.map((page) => (page?.hasPicture ? wordingOf(page) : null));
+  return stamps.flatMap((stamp, index) =>
+    stamp === "" || (stamp !== null && stamps.indexOf(stamp) !== stamps.lastIndexOf(stamp)) ? index + 1 : [],
   );
+}
+
+function wordingOf(page: Page | undefined): string {
+  return (page?.pieces ?? []).map(({ text }) => text.replace(/\P{L}/gu, "")).join("");
 }
 
 function listPages(numbers: readonly number[]): string {

@@ -1,6 +1,6 @@
 /** "in thousands of dollars", "in € millions", "$000s", "in TEUR". */
 const SCALE =
-  /\bin (?:\p{Sc} ?|[A-Z]{3} )?(?:thousands|millions|billions|tsd\.|mio\.|teur)(?: of (?:US |U\.S\. )?\p{L}+| \p{Sc}| euro?)?|\p{Sc}'?000s?\b/iu;
+  /\bin (?:\p{Sc} ?|[A-Z]{3} )?(?:thousands|millions|billions|tsd\.|mio\.|teur)(?: of (?:US |U\.S\. )?\p{L}+| \p{Sc}| euro?)?|\p{Sc}'?000s?\b|(?<=^\()(?:thousands|millions|billions)(?=[,)]| of )/iu;
 /** "$1.2bn", "2.1x", "48 mg". */
 const WITH_UNIT = /^[\p{Sc}(<>~+−-]*\d[\d.,]* ?(?:[kmbx×]|bn|mn|million|billion|[mk]?g|[kcm]?m|[kMGT](?:B|Wh?))\)?$/u;
 const NO_VALUE =
