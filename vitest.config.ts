@@ -3,6 +3,8 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    // These download a model: `npm run test:embeddings`.
+    exclude: ["test/real-model/**"],
     // Generous, because these only catch a hang: no test asserts on speed.
     testTimeout: 60_000,
     hookTimeout: 60_000,

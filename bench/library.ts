@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { openLibrary } from "../src/sources/library.ts";
+import { openLibrary } from "../src/sources/library/library.ts";
 import { createParser } from "../src/sources/readers/pool/parser.ts";
 import { createLogger } from "../src/support/log.ts";
 

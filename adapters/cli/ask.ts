@@ -12,6 +12,7 @@ import { isFinal } from "../../src/runs/records.ts";
 import type { Format, Run } from "../../src/runs/types.ts";
 import type { NamedBytes } from "../../src/sources/types.ts";
 import { FootnoteError, messageOf } from "../../src/support/errors.ts";
+import { prepareLibrary } from "./index-library.ts";
 import { localSettings, naming, readLocalFile } from "./local.ts";
 import { EXIT, print, printError, remark, type ExitStatus } from "./terminal.ts";
 import { kindOf, kindsAskedFor, type KindOptions } from "../../src/research/kinds/index.ts";
@@ -77,9 +78,9 @@ function toRequest(question: string, { depth, docs, web, site, exclude, since, .
 }
 
 /** Finds out, before anything is spent, whether the documents can be read and the brief can be saved. */
-async function prepare({ services }: App, request: Request, out: string): Promise<void> {
-  const { skipped = [] } = request.docsDir ? await services.libraryAt(request.docsDir).refresh() : {};
-  for (const { name, reason } of skipped) remark(`Skipped ${name}: ${reason}`);
+async function prepare({ services, settings }: App, request: Request, out: string): Promise<void> {
+  const folder = request.docsDir ?? settings.FOOTNOTE_DOCS_DIR;
+  if (folder) await prepareLibrary(services.libraryAt(folder));
   try {
     await mkdir(out, { recursive: true });
     await access(out, constants.W_OK);
@@ -94,6 +95,8 @@ async function prepare({ services }: App, request: Request, out: string): Promis
   const unpriced = await services.priceNotice();
   if (unpriced) remark(unpriced);
   if (request.web && services.searchNotice) remark(services.searchNotice);
+  const wordsAlone = services.embeddingModel.notice();
+  if (wordsAlone) remark(wordsAlone);
 }
 
 async function submit({ runs }: App, lane: string, request: Request, files: NamedBytes[]): Promise<Run> {

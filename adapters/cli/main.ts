@@ -64,6 +64,12 @@ export async function main(argv: readonly string[]): Promise<void> {
     );
 
   program
+    .command("index")
+    .description("bring the library's index up to date, by words and by meaning")
+    .argument("[folder]", "in place of FOOTNOTE_DOCS_DIR")
+    .action(async (folder?: string) => void (status = await (await import("./index-library.ts")).indexLibrary(folder)));
+
+  program
     .command("check")
     .description("check claims against their sources")
     .argument("<claims.jsonl>", "lines of id, claim and sources")

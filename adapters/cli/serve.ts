@@ -56,6 +56,7 @@ export async function serve(settings: Settings, { pacing }: ServeOptions = {}): 
     const discord =
       fronts && token ? (await import("../discord/platform.ts")).createDiscord({ token, apiUrl, log }) : null;
     const platforms: Platform[] = [slack, discord].filter((platform) => platform !== null);
+    if (works) services.embeddingModel.downloadInBackground();
     if (works && settings.FOOTNOTE_DOCS_DIR) services.libraryAt(settings.FOOTNOTE_DOCS_DIR).watch();
     // Loading the SDK holds the event loop for most of a second, which no acknowledgement should have to wait for.
     if (works) await services.models?.warm();
@@ -88,6 +89,7 @@ export async function serve(settings: Settings, { pacing }: ServeOptions = {}): 
         : "No model is set (OPENAI_API_KEY or OPENAI_BASE_URL), so briefs will quote their sources.",
       await services.priceNotice(),
       services.searchNotice,
+      works && services.embeddingModel.notice(),
       slack &&
         `Slack: connected${slack.handle ? `; its request URL is ${settings.PUBLIC_URL ?? web.url}/slack/events` : ""}`,
       discord && `Discord: connected; invite the bot with ${discord.inviteUrl()}`,

@@ -1,4 +1,5 @@
 import type { ChatConfig } from "../chat/context.ts";
+import type { EmbeddingConfig } from "../embeddings/embedding-model.ts";
 import type { ModelServer } from "../models/types.ts";
 import type { RunSettings } from "../research/runtime/context.ts";
 import type { CrmConfig } from "../runs/export/crm.ts";
@@ -82,6 +83,11 @@ export function readerConfigOf(settings: Settings): Pick<ReaderDeps, "allowHosts
     contact: settings.FOOTNOTE_CONTACT,
     proxies: proxiesOf(settings),
   };
+}
+
+export function embeddingConfigOf(settings: Settings): EmbeddingConfig {
+  const { FOOTNOTE_EMBEDDING_MODEL: model, HF_ENDPOINT: hubUrl, FOOTNOTE_DATA_DIR: dataDir } = settings;
+  return { model, hubUrl, dataDir };
 }
 
 export function hostedConfigOf(settings: Settings): HostedConfig | null {

@@ -1,16 +1,24 @@
+import { openEmbeddingModel, type EmbeddingModel } from "../embeddings/embedding-model.ts";
 import { createModels } from "../models/models.ts";
 import { unpricedNotice } from "../models/prices.ts";
 import type { Services } from "../runs/load-inputs.ts";
 import type { Run } from "../runs/types.ts";
 import { createHostedAgent } from "../sources/hosted/choose.ts";
-import { openLibrary, type Library } from "../sources/library.ts";
+import { openLibrary, type Library } from "../sources/library/library.ts";
 import { createProviders } from "../sources/providers/choose.ts";
 import { createReader } from "../sources/reader.ts";
 import { createParser, type Parser } from "../sources/readers/pool/parser.ts";
 import { openCache } from "../store/cache.ts";
 import type { Db } from "../store/database.ts";
 import type { Logger } from "../support/log.ts";
-import { hostedConfigOf, modelServerOf, readerConfigOf, searchConfigOf, runSettingsOf } from "./configs.ts";
+import {
+  embeddingConfigOf,
+  hostedConfigOf,
+  modelServerOf,
+  readerConfigOf,
+  searchConfigOf,
+  runSettingsOf,
+} from "./configs.ts";
 import type { Settings } from "./settings.ts";
 import { wordRanker } from "../evidence/ranker.ts";
 import type { SearchProvider } from "../sources/types.ts";
@@ -20,6 +28,7 @@ export interface OpenServices extends Services {
   searchNotice: string | null;
   /** What the host should be told at start-up when the dollar limits leave a model out. */
   priceNotice(): Promise<string | null>;
+  embeddingModel: EmbeddingModel;
   /** Throws a `FootnoteError` when the folder is not there. */
   libraryAt(folder: string): Library;
   /** Starts what a run is about to need, so that it loads while the first search is under way. */
@@ -36,9 +45,12 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
   const { providers, notice } = createProviders(searchConfigOf(settings), caching);
   const reader = createReader({ ...caching, ...readerConfigOf(settings) });
 
+  const embeddingModel = openEmbeddingModel(embeddingConfigOf(settings), log);
   const libraries = new Map<string, Library>();
   function libraryAt(folder: string): Library {
-    const library = libraries.get(folder) ?? openLibrary({ folder, dataDir: settings.FOOTNOTE_DATA_DIR, parser, log });
+    const library =
+      libraries.get(folder) ??
+      openLibrary({ folder, dataDir: settings.FOOTNOTE_DATA_DIR, parser, log, embeddingModel });
     libraries.set(folder, library);
     return library;
   }
@@ -60,11 +72,12 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
     providersFor: (run) => [...librariesFor(run), ...providers].filter((provider) => mayUse(run, provider)),
     searchNotice: notice,
     priceNotice: () => unpricedNotice(runSettingsOf(settings).models),
+    embeddingModel,
     libraryAt,
     warm: () => parser.warm(),
     async close() {
       await Promise.all([...libraries.values()].map((library) => library.close()));
-      await Promise.all([reader.close(), parser.close(), models?.close()]);
+      await Promise.all([reader.close(), parser.close(), embeddingModel.close(), models?.close()]);
     },
   };
 }

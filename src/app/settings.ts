@@ -14,7 +14,8 @@ const url = z
   .url({ protocol: /^https?$/, error: "must be an address that begins with http:// or https://" })
   .transform((address) => address.replace(/\/+$/, ""));
 /** No shell has expanded a `~` that comes from a file. */
-const path = z.string().transform((given) => resolve(given.replace(/^~(?=$|[/\\])/, () => homedir())));
+const expandHome = (given: string): string => given.replace(/^~(?=$|[/\\])/, () => homedir());
+const path = z.string().transform((given) => resolve(expandHome(given)));
 const whole = (least: number, fallback: number): z.ZodType<number> => {
   const error = `must be a whole number, ${least} or more`;
   return z.coerce.number(error).int(error).min(least, error).default(fallback);
@@ -81,6 +82,9 @@ const Settings = z.object({
   FOOTNOTE_DOCS_DIR: path.optional(),
   /** Channel or workspace ids. */
   FOOTNOTE_DOCS_SCOPE: list,
+  /** A name on Hugging Face, a folder, or `none`. */
+  FOOTNOTE_EMBEDDING_MODEL: z.string().transform(expandHome).default("Xenova/all-MiniLM-L6-v2"),
+  HF_ENDPOINT: url.default("https://huggingface.co"),
 
   FOOTNOTE_SPECIALISTS: whole(1, 4),
   FOOTNOTE_HOSTED_AGENT: oneOf(["openai", "antigravity"]).optional(),

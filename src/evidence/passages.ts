@@ -76,20 +76,23 @@ export function sentencesOf(text: string): string[] {
   return sentenceSpans(text).map(({ start, end }) => text.slice(start, end));
 }
 
-export interface Cut {
+export interface Cut extends Span {
   text: string;
   /** The heading that the text stands under. */
   under: string;
 }
 
-/** Cuts a text into verbatim runs of whole sentences, at paragraphs and headings where it can. */
-export function cutPassages(text: string): Cut[] {
+/**
+ * Cuts a text into verbatim runs of whole sentences, at paragraphs where it can. With `guessHeadings`, a line that looks
+ * like a heading opens a run too. Short items of a list look like one, so that is for text whose headings are not known.
+ */
+export function cutPassages(text: string, guessHeadings = true): Cut[] {
   const runs: (Span & { under: string })[] = [];
   let heading = "";
   let afterHeading = false;
   for (const sentences of blocksOf(text)) {
     const block = text.slice(sentences[0]?.start, sentences.at(-1)?.end);
-    const opensSection: boolean = isHeading(block) && !afterHeading;
+    const opensSection: boolean = guessHeadings && isHeading(block) && !afterHeading;
     if (opensSection) heading = block;
     for (const [at, { start, end }] of sentences.entries()) {
       const run = runs.at(-1);
@@ -102,7 +105,7 @@ export function cutPassages(text: string): Cut[] {
       if (run && !goodPlace && end - run.start <= MAX_PASSAGE_CHARS) run.end = end;
       else runs.push({ start, end, under: heading });
     }
-    afterHeading = isHeading(block);
+    afterHeading = guessHeadings && isHeading(block);
   }
-  return runs.map(({ start, end, under }) => ({ text: text.slice(start, end), under }));
+  return runs.map((run) => ({ ...run, text: text.slice(run.start, run.end) }));
 }

@@ -17,6 +17,8 @@ export interface SearchResult {
   hits: Hit[];
   /** An answer that the provider generated. It steers the search and is never cited. */
   lead: string | null;
+  /** What the asker should know about this search, such as the files that it could not cover. */
+  notice?: string;
   /** 0 for a free or cached call, null when the provider's price is unknown. */
   costUsd: number | null;
   cached: boolean;

@@ -11,7 +11,7 @@ interface IndexedFile {
 }
 
 export interface IndexedContent {
-  /** Given back by `search`. */
+  /** Given back by `read`. */
   json: string;
   titleTerms: readonly string[];
   bodyTerms: readonly string[];
@@ -21,8 +21,9 @@ export interface LibraryIndex {
   files(): IndexedFile[];
   put(file: IndexedFile, content: IndexedContent | null): void;
   remove(name: string): void;
-  /** The `json` of the files that hold any of the terms, best first. */
-  search(terms: readonly string[], limit: number): string[];
+  /** The files that hold any of the terms, best first. */
+  search(terms: readonly string[], limit: number): { name: string; score: number }[];
+  read(name: string): string | undefined;
   close(): void;
 }
 
@@ -51,9 +52,10 @@ export function openLibraryIndex(dataDir: string, fileName: string): LibraryInde
   const insertFile = db.prepare("INSERT INTO files (name, stamp, problem, retry_at, json) VALUES (?, ?, ?, ?, ?)");
   const insertTerms = db.prepare("INSERT INTO terms (rowid, title, body) SELECT id, ?, ? FROM files WHERE name = ?");
   const best = db.prepare(`
-    SELECT json FROM (
-      SELECT rowid, bm25(terms, ${TITLE_WEIGHT}, 1) AS score FROM terms WHERE terms MATCH ? ORDER BY score LIMIT ?
-    ) AS found JOIN files ON files.id = found.rowid ORDER BY score, name`);
+    SELECT name, score FROM (
+      SELECT rowid, -bm25(terms, ${TITLE_WEIGHT}, 1) AS score FROM terms WHERE terms MATCH ? ORDER BY score DESC LIMIT ?
+    ) AS found JOIN files ON files.id = found.rowid ORDER BY score DESC, name`);
+  const content = db.prepare("SELECT json FROM files WHERE name = ? AND json IS NOT NULL");
 
   function forget(name: string): void {
     deleteTerms.run([name]);
@@ -73,8 +75,9 @@ export function openLibraryIndex(dataDir: string, fileName: string): LibraryInde
       if (terms.length === 0) return [];
       // Quoted, a term is text whatever it spells: NEAR, NOT, a column's name.
       const anyTerm = terms.map((term) => `"${term.replaceAll('"', '""')}"`).join(" OR ");
-      return (best.all([anyTerm, limit]) as { json: string }[]).map((row) => row.json);
+      return best.all([anyTerm, limit]) as { name: string; score: number }[];
     },
-    close: () => void db.close(),
+    read: (name) => (content.all([name]) as { json: string }[])[0]?.json,
+    close: () => db.close(),
   };
 }

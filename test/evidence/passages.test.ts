@@ -53,7 +53,7 @@ test("a passage ends where a sentence does", () => {
 
 test.each([" | ", "; Stops: "])("a table row with %j stays whole, and remembers its heading", (separator) => {
   const row = `Route: Long${separator}${"It calls at a port. ".repeat(40)}Then it ends.`;
-  expect(cutPassages(`Fares\n${row}`).at(-1)).toEqual({ text: row, under: "Fares" });
+  expect(cutPassages(`Fares\n${row}`).at(-1)).toMatchObject({ text: row, under: "Fares" });
 });
 
 test("a heading opens a passage", () => {

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterAll, afterEach, beforeEach, expect, test, vi } from "vitest";
 import { textOf } from "../../src/evidence/document.ts";
-import { openLibrary, type Library, type LibraryDeps } from "../../src/sources/library.ts";
+import { openLibrary, type Library, type LibraryDeps } from "../../src/sources/library/library.ts";
 import { MAX_FILE_BYTES } from "../../src/sources/readers/limits.ts";
 import { createParser } from "../../src/sources/readers/pool/parser.ts";
 import { FootnoteError } from "../../src/support/errors.ts";

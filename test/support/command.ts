@@ -3,11 +3,13 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
 const BIN = fileURLToPath(new URL("../../bin/footnote.js", import.meta.url));
+/** The bot would otherwise download the default model. */
+const NO_MODEL = { FOOTNOTE_EMBEDDING_MODEL: "none" };
 
 /** Starts the real command with these settings and no others: not the machine's, and no `.env` but that of `cwd`. */
 export function startCommand(args: string[], env: Record<string, string>, cwd: string, bin = BIN) {
   const { PATH, HOME, TMPDIR } = process.env;
-  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { PATH, HOME, TMPDIR, ...env } });
+  const child = spawn(process.execPath, [bin, ...args], { cwd, env: { PATH, HOME, TMPDIR, ...NO_MODEL, ...env } });
   const output = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
   child.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));

@@ -60,6 +60,7 @@ export async function startWorld(options: WorldOptions = {}) {
     ...search.env.searxng,
     FOOTNOTE_DATA_DIR: join(folder, "data"),
     FOOTNOTE_CACHE_HOURS: "0",
+    FOOTNOTE_EMBEDDING_MODEL: "none",
     FOOTNOTE_DAILY_RUNS_PER_USER: "0",
     FOOTNOTE_DAILY_RUNS_PER_WORKSPACE: "0",
     FOOTNOTE_DAILY_USD_PER_WORKSPACE: "0",

@@ -1,7 +1,7 @@
 import { Keyv } from "keyv";
 import { crmConfigOf, hostedConfigOf, searchConfigOf, slackConfigOf, storeConfigOf } from "../../../src/app/configs.ts";
 import type { Settings } from "../../../src/app/settings.ts";
-import { openLibrary } from "../../../src/sources/library.ts";
+import { openLibrary } from "../../../src/sources/library/library.ts";
 import { createProviders } from "../../../src/sources/providers/choose.ts";
 import { CONTACT_FIX } from "../../../src/sources/providers/wikipedia-api.ts";
 import { createParser } from "../../../src/sources/readers/pool/parser.ts";

@@ -2,6 +2,7 @@ import { readEnvFile } from "../../../src/app/settings.ts";
 import { counted } from "../../../src/support/text.ts";
 import { localSettings } from "../local.ts";
 import { EXIT, print, type ExitStatus } from "../terminal.ts";
+import { checkEmbeddingModel } from "./check-embedding-model.ts";
 import { checkModels } from "./check-models.ts";
 import { checkPrinting } from "./check-printing.ts";
 import { checkSettings } from "./check-settings.ts";
@@ -25,6 +26,7 @@ const PARTS: Record<string, Check> = {
   Slack: checkSlack,
   Discord: checkDiscord,
   "Browser and fonts": checkPrinting,
+  "Embedding model": checkEmbeddingModel,
   "Team library": checkLibrary,
   CRM: checkCrm,
 };

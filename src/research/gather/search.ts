@@ -123,7 +123,12 @@ async function searchOnce(
     }),
   });
   const outliving = searching.catch((error: unknown) => Promise.reject(asOutage(run, provider, error)));
-  const { hits, lead } = await withFallback(run, outliving, () => ({ hits: [], lead: null }));
+  const { hits, lead, notice } = await withFallback(run, outliving, () => ({
+    hits: [],
+    lead: null,
+    notice: undefined,
+  }));
+  if (notice) run.notices.add(notice);
   // The lists of sites and `--since` are for the web. A private source keeps its own order too.
   const ranking = { preferSites: settings.preferSites, ...timingOf(run, topic) };
   const usable = isPrivate

@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
-import { FootnoteError, rootCause } from "../support/errors.ts";
-import { unsupported } from "./readers/format.ts";
-import { isReadableName } from "./readers/file-names.ts";
+import { FootnoteError, rootCause } from "../../support/errors.ts";
+import { unsupported } from "../readers/format.ts";
+import { isReadableName } from "../readers/file-names.ts";
 
 export interface FolderFile {
   /** Relative to the folder, with forward slashes. */
@@ -70,6 +70,6 @@ export function cannotOpen(error: unknown): string {
 }
 
 function noFolder(folder: string, cause: string): FootnoteError {
-  const message = `The folder ${folder} cannot be read (${cause}): check --docs or FOOTNOTE_DOCS_DIR.`;
+  const message = `The folder ${folder} cannot be read (${cause}): check the path given, or FOOTNOTE_DOCS_DIR.`;
   return new FootnoteError("invalid", message);
 }
