@@ -37,8 +37,10 @@ export async function read(inputs: readonly string[], { json }: { json?: boolean
         else printError(`${input}: ${result.message}`);
         continue;
       }
-      if (json) printJson({ input, title: result.title, published: result.published, text: textOf(result) });
-      else print(`${result.title}\n${input} · ${result.published ?? "undated"}\n\n${textOf(result)}\n`);
+      const { title, published, updated } = result;
+      const dates = [published, updated && `updated ${updated}`].filter(Boolean).join(" · ") || "undated";
+      if (json) printJson({ input, title, published, updated, text: textOf(result) });
+      else print(`${title}\n${input} · ${dates}\n\n${textOf(result)}\n`);
       if (result.unread) remark(`${input} was read in part: ${result.unread}.`);
     }
   } finally {

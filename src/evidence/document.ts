@@ -14,6 +14,8 @@ export const Document = z.object({
   title: z.string(),
   /** `YYYY-MM-DD`. */
   published: z.string().nullable(),
+  /** The day of its last change, where it gives one after `published`. */
+  updated: z.string().optional(),
   /** An ISO timestamp. */
   retrievedAt: z.string(),
   /**
@@ -51,6 +53,7 @@ export const Source = z.object({
   url: z.string(),
   title: z.string(),
   published: z.string().nullable(),
+  updated: z.string().optional(),
   retrievedAt: z.string(),
   /** `own` is a file of the asker or the team; `community` is a forum, a social network or a blog host. */
   standing: z.enum(["own", "official", "reputable", "ordinary", "community"]),
@@ -76,6 +79,13 @@ export function textOf(document: Pick<Document, "parts">): string {
 export function visibilityOf({ visibility, url }: Pick<Document, "visibility" | "url">): Visibility {
   // Documents stored in format 1 state no visibility, and files were the only private ones among them.
   return visibility ?? (url.startsWith("file:") ? "private" : "public");
+}
+
+/** "published 2024-03-05, updated 2025-01-20", for a model. */
+export function describeDates({ published, updated }: Pick<Document, "published" | "updated">): string {
+  return (
+    [published && `published ${published}`, updated && `updated ${updated}`].filter(Boolean).join(", ") || "undated"
+  );
 }
 
 export function fileAddress(name: string): string {

@@ -56,7 +56,7 @@ export class Ledger {
 
   /** Adding a page again, under any spelling of its address, gives the source that it already is. */
   add(document: Document): Source {
-    const { url, title, published, retrievedAt } = document;
+    const { url, title, published, updated, retrievedAt } = document;
     const known = this.#byAddress.get(canonical(url));
     if (known) return known;
 
@@ -80,7 +80,7 @@ export class Ledger {
       indexed.map((each) => each.terms),
     );
     const standing = visibilityOf(document) === "private" ? "own" : standingOf(url, this.#preferSites);
-    const source: Source = { id, url, title, published, retrievedAt, standing, copyOf };
+    const source: Source = { id, url, title, published, ...(updated && { updated }), retrievedAt, standing, copyOf };
     this.#sources.push(source);
     this.#documents.push(document);
     this.#byAddress.set(canonical(url), source);

@@ -145,8 +145,12 @@ export function warningOf({ verdict, problems }: Claim, labels: Labels): string 
   return problems.length > 0 ? `${labels[verdict]}: ${problems.join(" ")}` : labels[verdict];
 }
 
-export function dateOf({ published }: Source, { labels, locale }: Layout): string {
-  return published ? `${labels.published} ${locale.day(published)}` : labels.undated;
+export function dateOf({ published, updated }: Source, { labels, locale }: Layout): string {
+  const dates = [
+    published && `${labels.published} ${locale.day(published)}`,
+    updated && `${labels.updated} ${locale.day(updated)}`,
+  ];
+  return dates.filter(Boolean).join(" · ") || labels.undated;
 }
 
 /** Where a passage stands in its source. Null when that is only the heading which repeats the source's title. */

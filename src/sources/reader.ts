@@ -1,6 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { Document, fileAddress } from "../evidence/document.ts";
 import { lazy } from "../support/async.ts";
+import { FootnoteError } from "../support/errors.ts";
 import { NO_PROXIES } from "../support/network/proxies.ts";
 import { shelf, type CacheDeps } from "./cache.ts";
 import type { FetchRules, GuardedFetch } from "./guarded-fetch.ts";
@@ -11,6 +12,8 @@ import type { Reader } from "./types.ts";
 
 /** Only a round with no other page waits this long. */
 const PAGE_DEADLINE_MS = 15_000;
+
+const MAX_REFRESHES = 3;
 
 const DEFAULT_RULES: Omit<FetchRules, "allowHosts"> = {
   contact: undefined,
@@ -39,7 +42,7 @@ export function createReader(deps: ReaderDeps): Reader & { close(): Promise<void
     async page(address, { signal, download = signal, fresh }) {
       const kept = fresh ? undefined : await pages.get(address);
       if (kept) return { document: kept, costUsd: 0, cached: true };
-      const { isPrivate, ...content } = await (await web()).get(address, download);
+      const { isPrivate, ...content } = await fetchPage(await web(), address, download);
       const document = await parser.parse(content, signal);
       if (isPrivate) return { document: { ...document, visibility: "intranet" }, costUsd: 0, cached: false };
       await pages.set(address, document);
@@ -51,6 +54,18 @@ export function createReader(deps: ReaderDeps): Reader & { close(): Promise<void
     },
     close: async () => opened?.close(),
   };
+}
+
+/** Each `meta refresh` is a download of its own, so its target passes the same guard as any address. */
+async function fetchPage(web: GuardedFetch, address: string, signal: AbortSignal): ReturnType<GuardedFetch["get"]> {
+  const { refreshTarget } = await import("./meta-refresh.ts");
+  let page = await web.get(address, signal);
+  for (let hops = 0, target = refreshTarget(page); target; hops++, target = refreshTarget(page)) {
+    if (hops === MAX_REFRESHES) throw new FootnoteError("unusable", "redirects too many times");
+    const next = await web.get(target, signal);
+    page = { ...next, isPrivate: page.isPrivate || next.isPrivate };
+  }
+  return page;
 }
 
 /** A report behind a link may be as large as one that is attached. */

@@ -91,16 +91,25 @@ test("the run goes on without a page that drips and one that refuses", async () 
   ).toEqual(["refused (403)", "too slow, left out"]);
 });
 
-test("Olostep's answer is a lead and never a source, and a refusing page is scraped", async () => {
-  const world = await testWorld({ pages: [{ ...PAGES[0], status: 403 }, PAGES[1]] });
-  const { SEARXNG_BASE_URL: _, FOOTNOTE_SEARCH: __, ...env } = world.env;
-  const { brief } = await (await testApp({ ...env, ...world.search.env.olostep })).ask();
-  expect(world.model.callsTo("judge")[0].input).toContain("<leads>");
-  expect(world.model.callsTo("analyst")[0].input).not.toContain("<leads>");
-  expect(brief.sources.map(({ url }) => url).toSorted()).toEqual(
-    ["/barrage", "/budget"].map((path) => world.web.urlOf(path)),
-  );
+test("a bot wall under status 200 is no source", async () => {
+  const body = "<title>Just a moment...</title><p>The Varnholm tidal barrage site is checking your browser.</p>";
+  const world = await testWorld({ pages: [{ ...PAGES[0], body, contentType: "text/html" }] });
+  expect((await (await testApp(world.env)).ask()).finished.status).toBe("no_evidence");
 });
+
+test.each([{ status: 403 }, { body: '<div id="root">Loading…</div>', contentType: "text/html" }])(
+  "Olostep's answer is a lead and never a source, and a refusing page is scraped (%j)",
+  async (refusal) => {
+    const world = await testWorld({ pages: [{ ...PAGES[0], ...refusal }, PAGES[1]] });
+    const { SEARXNG_BASE_URL: _, FOOTNOTE_SEARCH: __, ...env } = world.env;
+    const { brief } = await (await testApp({ ...env, ...world.search.env.olostep })).ask();
+    expect(world.model.callsTo("judge")[0].input).toContain("<leads>");
+    expect(world.model.callsTo("analyst")[0].input).not.toContain("<leads>");
+    expect(brief.sources.map(({ url }) => url).toSorted()).toEqual(
+      ["/barrage", "/budget"].map((path) => world.web.urlOf(path)),
+    );
+  },
+);
 
 test("sites, exclusions and dates limit what is used", async () => {
   const world = await testWorld();

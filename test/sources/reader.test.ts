@@ -40,6 +40,37 @@ describe("reading", () => {
     expect(textOf(document)).not.toContain("Newsletter");
   });
 
+  const refreshTo = (address: string) =>
+    serve((_request, response) =>
+      response
+        .writeHead(200, { "content-type": "text/html" })
+        .end(`<meta http-equiv="Refresh" content="0; URL='${address}'">`),
+    );
+
+  test("a meta refresh is followed, but not in a circle or past the guard", async () => {
+    const web = await site();
+    const stub = await refreshTo(web.urlOf("/ferry"));
+    await expect(open({ allowHosts: [hostOf(stub)] }).reader.page(stub.url, options)).rejects.toMatchObject({
+      code: "refused",
+    });
+    expect(web.requests).toEqual([]);
+    expect((await open().reader.page(stub.url, options)).document.url).toBe(web.urlOf("/ferry"));
+    await expect(open().reader.page((await refreshTo("on/")).url, options)).rejects.toThrow("too many times");
+  });
+
+  test("a bot wall is not cached", async () => {
+    const web = await site({
+      path: "/wall",
+      title: "",
+      body: "<p>Verify you are human.</p>",
+      contentType: "text/html",
+      status: 202,
+    });
+    const { reader, store } = open({ allowHosts: [], isPublic: () => true });
+    await expect(reader.page(web.urlOf("/wall"), options)).rejects.toThrow("a check for bots");
+    expect(store.size).toBe(0);
+  });
+
   test("says who is reading, and passes on the charset of the header", async () => {
     let agent;
     const server = await serve((request, response) => {

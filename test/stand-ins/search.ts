@@ -198,7 +198,7 @@ function tavily(web: Web, wait: number): Service {
 function wikipedia(web: Web, wait: number): Service {
   const servedAt: number[] = [];
   return {
-    queryOf: (params) => params.gsrsearch ?? params.titles,
+    queryOf: (params) => params.gsrsearch ?? params.page,
     busy: [429, "Too many requests", { "retry-after": String(wait) }],
     reply({ path, headers, params }, found) {
       if (path !== "/w/api.php") return [404, "<h1>Not Found</h1>"];
@@ -207,9 +207,11 @@ function wikipedia(web: Web, wait: number): Service {
       const waitMs = (servedAt.at(-allowed) ?? 0) + 60_000 - Date.now();
       if (waitMs > 0) return [429, "Too many requests", { "retry-after": String(Math.ceil(waitMs / 1000)) }];
       servedAt.push(Date.now());
-      if (params.titles) {
-        const extract = web.pages.find((page) => page.title === params.titles)?.text;
-        return [200, { batchcomplete: true, query: { pages: [{ title: params.titles, extract }] } }];
+      if (params.action === "parse") {
+        const page = web.pages.find(({ title }) => title === params.page);
+        if (!page) return [200, { error: { code: "missingtitle", info: "No such page." } }];
+        const html = page.body ?? (page.text ?? "").replace(/.+/g, (line) => `<p>${escapeHtml(line)}</p>`);
+        return [200, { parse: { title: page.title, text: `<div class="mw-parser-output">${String(html)}</div>` } }];
       }
       if (params.gsrsearch.length > 300) return [200, { error: { code: "request_too_long", info: "Too long." } }];
       // As a generator, search lists its pages by id, gives their rank in `index`, and leaves `query` out for no hits.
@@ -217,6 +219,7 @@ function wikipedia(web: Web, wait: number): Service {
         title: page.title,
         index: rank + 1,
         fullurl: web.urlOf(page.path),
+        ...(params.rvprop === "timestamp" && { revisions: [{ timestamp: "2026-05-04T10:00:00Z" }] }),
         extract: params.explaintext ? snippet(page) : `<p>${escapeHtml(snippet(page))}</p>`,
       }));
       return [200, { batchcomplete: true, ...(pages.length > 0 && { query: { pages: pages.toReversed() } }) }];

@@ -1,4 +1,4 @@
-import { shortName, type Passage, type Source } from "../../evidence/document.ts";
+import { describeDates, shortName, type Passage, type Source } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { clip } from "../../support/text.ts";
 import type { RunContext } from "../runtime/context.ts";
@@ -57,7 +57,8 @@ export function languageName(tag: string | null): string {
   );
 }
 
-function heading({ title, url, published, standing }: Source): string {
-  const facts = [shortName(url), published ? `published ${published}` : "undated", STANDINGS[standing]];
+function heading(source: Source): string {
+  const { title, url, standing } = source;
+  const facts = [shortName(url), describeDates(source), STANDINGS[standing]];
   return `Source: ${clip(title, 120)} (${facts.filter(Boolean).join(", ")})`;
 }

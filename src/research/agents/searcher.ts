@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { shortName, type Document } from "../../evidence/document.ts";
+import { describeDates, shortName, type Document } from "../../evidence/document.ts";
 import { indexTerms } from "../../evidence/index-terms.ts";
 import type { Tool } from "../../models/types.ts";
 import { clip } from "../../support/text.ts";
@@ -92,7 +92,7 @@ export async function sendSearcher(
     const excerpt = await excerptOf(run, topic, step, [document], [objective, ...gathered.notes]);
     const links = promisingLinks(run, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
     return joined(
-      tagged("page", `${document.title} (${document.published ?? "undated"})\n${excerpt}`),
+      tagged("page", `${document.title} (${describeDates(document)})\n${excerpt}`),
       tagged("links", links.join("\n")),
     );
   }

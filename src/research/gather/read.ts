@@ -214,6 +214,7 @@ function readEvent(
     url,
     title: reading?.document.title ?? null,
     published: reading?.document.published ?? null,
+    updated: reading?.document.updated,
     cached: reading?.cached ?? false,
     costUsd: reading ? reading.costUsd : 0,
     ...call,

@@ -16,7 +16,7 @@ export function describe(event: RunEvent): string | null {
     }
     case "read":
       if (event.error) return `${shortName(event.url)}: ${event.error}`;
-      return `Read ${shortName(event.url)}${event.published ? ` (${DAY.format(new Date(event.published))})` : ""}`;
+      return `Read ${shortName(event.url)}${datesOf(event)}`;
     case "tool":
       return event.text;
     case "verdict": {
@@ -49,4 +49,9 @@ function describeChecks({ held, corrected, removed, unsupported, unchecked }: Ev
     .map(([outcome, count]) => `${count} ${outcome}`);
   const total = counted(held + corrected + removed + unsupported + unchecked, "sentence");
   return `Checked ${total}: ${[`${held} held`, ...outcomes].join(", ")}`;
+}
+
+function datesOf({ published, updated }: { published: string | null; updated?: string }): string {
+  const days = [published && DAY.format(new Date(published)), updated && `updated ${DAY.format(new Date(updated))}`];
+  return published || updated ? ` (${days.filter(Boolean).join(", ")})` : "";
 }

@@ -53,6 +53,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     private: z.boolean().optional(),
     title: z.string().nullable(),
     published: z.string().nullable(),
+    updated: z.string().optional(),
     cached: z.boolean(),
     ...call,
   }),

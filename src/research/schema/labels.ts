@@ -31,6 +31,7 @@ export const ENGLISH_LABELS = {
   unchecked: "Not checked",
   caveat: "Caveat",
   published: "Published",
+  updated: "Updated",
   retrieved: "Retrieved",
   undated: "undated",
   unknown: "unknown",

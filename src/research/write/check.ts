@@ -86,7 +86,7 @@ function problemsInCode(
   const texts = [...cited.map(({ text }) => text), ...sources.map(({ title, url }) => `${title} (${shortName(url)})`)];
   // A note may name whatever the evidence names or lacks, but it needs a citation for a figure like any other sentence.
   if (isNote) texts.push(withoutFigures([...topic.angles, ...shown.map(({ text }) => text)]));
-  const dates = sources.flatMap(({ published }) => published ?? []);
+  const dates = sources.flatMap(({ published, updated }) => [published ?? [], updated ?? []].flat());
   // Any other sentence could pass off this year, or today, as the date of what it reports.
   if (isNote || claim.kind === "calculation") dates.push(today);
   return checkClaim(

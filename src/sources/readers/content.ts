@@ -18,6 +18,7 @@ export interface Content {
   blocks: Block[];
   title?: string | null;
   published?: string | null;
+  updated?: string | null;
   /** As written: they may be relative to `baseUrl`, which is the input's own address unless given. */
   links?: Link[];
   baseUrl?: string;

@@ -1,8 +1,9 @@
-import type { Document } from "../../evidence/document.ts";
+import { isWebAddress, type Document } from "../../evidence/document.ts";
 import { FootnoteError } from "../../support/errors.ts";
 import { assemble, label } from "./assemble.ts";
 import type { Content, Link, ParseInput } from "./content.ts";
 import { dayOfAddress } from "./html/dates.ts";
+import { refuseWall } from "./html/wall.ts";
 import { detectFormat, nameOf } from "./format.ts";
 import type { Format } from "./file-names.ts";
 import { MAX_MAIL_DEPTH } from "./limits.ts";
@@ -18,10 +19,12 @@ export async function readDocument(input: ParseInput): Promise<Document> {
   const content = await readContent(input);
   const body = assemble(content.blocks);
   if (body.parts.length === 0) throw new FootnoteError("unusable", "no text to read");
+  const published = content.published ?? dayOfAddress(input.url);
   return {
     url: input.url.toWellFormed(),
     title: label(content.title, MAX_TITLE_CHARS) || label(nameOf(input.url), MAX_TITLE_CHARS),
-    published: content.published ?? dayOfAddress(input.url),
+    published,
+    ...(content.updated && content.updated > (published ?? "") && { updated: content.updated }),
     retrievedAt: new Date().toISOString(),
     ...body,
     links: webLinks(content.links ?? [], content.baseUrl ?? input.url),
@@ -55,6 +58,8 @@ async function readFormat(input: ParseInput, depth: number): Promise<Content> {
     default: {
       const { text, doubt } = await decode(input, format);
       const content = await readText(text, format, url);
+      // A provider's copy of a page comes as Markdown, and may be of the wall that the provider met.
+      if (format === "markdown" && isWebAddress(url)) refuseWall({ title: content.title ?? "", text });
       return { ...content, unread: content.unread ?? doubt };
     }
   }

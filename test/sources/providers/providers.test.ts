@@ -221,6 +221,20 @@ describe("Wikipedia", () => {
     await expect(ask("wikipedia", server)).rejects.toMatchObject({ code: "unavailable" });
   });
 
+  test("an article comes with its infobox and the day of its last edit", async () => {
+    const text = '<table class="infobox"><tr><th>Opened<td>9 March 1926<tr><th>Length<td>412 m</table>';
+    const pages = [
+      { title: "Pier", fullurl: "https://wiki.example/Pier", revisions: [{ timestamp: "2026-05-04T10:00:00Z" }] },
+    ];
+    const server = await replying(200, { query: { pages }, parse: { text } });
+    const { hits } = await open("wikipedia", server).search("pier", searchOptions({ withText: true }));
+    expect(hits[0]?.document).toMatchObject({
+      published: null,
+      updated: "2026-05-04",
+      parts: [{ text: "Opened: 9 March 1926\nLength: 412 m" }],
+    });
+  });
+
   test("a hit outlives the failure to get its text", async () => {
     search.injectFaults((query) => (query === "Ferry fares" ? "server_error" : null));
     const { hits } = await open("wikipedia").search("ferry fares", searchOptions({ withText: true }));

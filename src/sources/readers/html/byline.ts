@@ -6,6 +6,9 @@ import { isEntryDate } from "./repeats.ts";
 
 const CHANGE_WORD =
   /updat|modif|revis|edited|expir|aktuali[sz]|geändert|änderung|bearbeitet|ac?tualiz|mise? à jour|aggiorna|bijgewerkt|обновл|更新|수정/i;
+const UPDATED_LABEL =
+  /updated|last (update|modified|edited|revised)|aktualisiert|geändert|bearbeitet|ac?tualizad[oa]|mise? à jour|aggiornato|bijgewerkt|обновлено|更新/i;
+const ENDS_IN_LABEL = new RegExp(`(${UPDATED_LABEL.source}).{0,16}$`, "i");
 const PUBLISHED_WORD =
   /publi|posted|written|created|veröffentlicht|erstellt|geschrieben|verfasst|erschienen|datum|pubblica|dodano|опублик|发布|發[布佈]|公開|입력/i;
 const DATE_MARK = /date|datum|time|posted|byline|meta|fecha|created|author|info|submitted/i;
@@ -59,6 +62,18 @@ export function bylineDay({ document, title, language }: Page): string | null {
     if (points > best.points) best = { day: mention.day, points };
   }
   return best.day;
+}
+
+/** The day that a page shows after "Last updated" or the like, by its headline or as its only such day. */
+export function changeDay({ document, title, language }: Page): string | null {
+  if (!UPDATED_LABEL.test(document.body.textContent)) return null;
+  const { headings, mentions } = scan(document.body, language);
+  const headline = findHeadline(headings, oneLine(title));
+  const changes = mentions.filter(
+    ({ element, label }) => ENDS_IN_LABEL.test(label) && !isInOtherStory(element, headline?.element),
+  );
+  const near = changes.find(({ position }) => Math.abs(position - (headline?.position ?? 0)) < BELOW_HEADLINE_CHARS);
+  return (near ?? (new Set(changes.map(({ day }) => day)).size === 1 ? changes[0] : undefined))?.day ?? null;
 }
 
 /** The date of a document without markup: one of its first lines that holds a date and at most a label for it. */

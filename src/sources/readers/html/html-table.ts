@@ -21,7 +21,7 @@ export function tableBlocks(table: Element, read: ReadBlocks, headings: Table["h
   const rows = placeCells(
     listed.map((cells) =>
       cells.map((cell) => ({
-        text: textOf(read(cell)) || (cell.getAttribute("data-label") ?? ""),
+        text: textOf(read(cell), cell.querySelector("li") ? ", " : " ") || (cell.getAttribute("data-label") ?? ""),
         columns: spanOf(cell, "colspan"),
         rows: spanOf(cell, "rowspan"),
       })),
@@ -72,14 +72,14 @@ function isLayout(table: Element, rows: readonly Element[][]): boolean {
 }
 
 /** A cell's lines on one. The rows of a table within it stand in brackets, and figures above each other stay apart. */
-function textOf(blocks: readonly Block[]): string {
+function textOf(blocks: readonly Block[], separator = " "): string {
   const lines = blocks.map(({ text, table }, index) => {
     if (table) return `[${text}]`;
     const above = blocks[index - 1]?.text ?? "";
     const isStacked = (isFigure(text) || /^(\d|[—–]$)/.test(text)) && (isFigure(above) || /\d$|^[—–]$/.test(above));
-    return isStacked ? `/ ${text}` : text;
+    return isStacked && separator === " " ? `/ ${text}` : text;
   });
-  return oneLine(lines.join(" "));
+  return oneLine(lines.join(separator));
 }
 
 function spanOf(cell: Element, name: string): number {

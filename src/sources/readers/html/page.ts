@@ -35,6 +35,8 @@ const VANISHING_STYLE = /(^|[;\s])((font-size|opacity)\s*:\s*0(\.0+)?[a-z%]*|col
 const BOLD_STYLE = /font(-weight)?\s*:\s*(bold|[6-9]00)/i;
 /** "Included" or "Not available". A longer label is a description, or planted. */
 const MAX_ICON_LABEL_CHARS = 16;
+/** A tab, or an answer that is folded away. A visitor sees it when a button on the page opens it. */
+const PANEL = /^(tabpanel|region) |accordion|faq|answer/i;
 const HIDING_CLASS = /(^|\s)(sr-only|visually-?hidden|screen-reader-text)(\s|$)/;
 /** Browsers stop nesting at 512. Unclosed tags go deeper, and would overflow the stack of every walk of the tree. */
 const MAX_DEPTH = 256;
@@ -49,6 +51,7 @@ export function parsePage(html: string): Page {
   // `into` is where an element's children go, and null when they are hidden.
   const open: { name: string; attributes: Attributes; into: Element | null }[] = [];
   const parent = (): Element | null => (open.length > 0 ? (open.at(-1)?.into ?? null) : document.body);
+  const controlled = new Set<string>();
   let text = "";
   let afterBlock = false;
 
@@ -77,7 +80,9 @@ export function parsePage(html: string): Page {
   new Parser({
     ontext: (piece) => void (text += piece),
     onopentag(name, attributes) {
-      const hidden = !FRAME.has(name) && isHidden(name, attributes);
+      if (parent() && attributes["aria-controls"]) controlled.add(attributes["aria-controls"]);
+      const opensOnClick = controlled.has(attributes.id ?? "") && PANEL.test(`${attributes.role} ${attributes.class}`);
+      const hidden = !FRAME.has(name) && !opensOnClick && isHidden(name, attributes);
       endText(!hidden && isBlock(name));
       noteMetadata(page, name, attributes);
       if (parent()) labelCell(attributes["aria-label"] ?? attributes.alt);

@@ -25,6 +25,13 @@ export function isFeaturedCard(element: Element): boolean {
   );
 }
 
+/** Whether an element stands in one of a row of like boxes, as the entries of a listing do. */
+export function isInRepeatedBox({ parentElement }: Element): boolean {
+  return [parentElement, parentElement?.parentElement].some(
+    (box) => box && isShort(box) && neighboursOf(box).some((other) => isAlike(box, other)),
+  );
+}
+
 function neighboursOf({ previousElementSibling, nextElementSibling }: Element): Element[] {
   return [previousElementSibling, nextElementSibling].filter((each) => each !== null);
 }

@@ -34,6 +34,7 @@ export function readMarkdown(source: string): Content {
       dayOfField(field("published|pub_?date|publish_?date") ?? field("date")) ??
       dayOfField(field("date")) ??
       datelineDay(openingOf(blocks)),
+    updated: dayOfField(field("updated|modified|lastmod|last_modified_at|last_updated")),
     blocks,
     links: linksIn(nodes),
   };
