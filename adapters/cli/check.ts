@@ -13,7 +13,8 @@ import { EXIT, print, printJson, remark, type ExitStatus } from "./terminal.ts";
 
 const MAX_CLAIMS_BYTES = 100 * 2 ** 20;
 const Line = ClaimToCheck.extend({ id: z.union([z.string(), z.number()]) });
-const FORM = 'each line must be like {"id": "1", "claim": "…", "sources": ["…"]}';
+const FORM =
+  'each line must be like {"id": "1", "claim": "…", "sources": ["…"]}, and may add "question": "…" and "formulas": ["…"]';
 
 /** A claim that fails is a result and not a fault, so the status is 0 either way. */
 export async function check(path: string, { json }: { json?: boolean }): Promise<ExitStatus> {
@@ -32,10 +33,11 @@ export async function check(path: string, { json }: { json?: boolean }): Promise
   let held = 0;
   try {
     for (const { id, ...claim } of lines) {
-      const { supported, problems } = await checkAgainstSources(claim, deps);
+      const { supported, problems, doubts } = await checkAgainstSources(claim, deps);
       held += Number(supported);
-      if (json) printJson({ id, supported, problems });
+      if (json) printJson({ id, supported, problems, doubts });
       else print(`${id}: ${supported ? "supported" : `not supported. ${problems.join(" ")}`}`);
+      if (!json && supported && doubts) remark(`${id}: in doubt. ${doubts.join(" ")}`);
     }
   } catch (error) {
     throw error instanceof FootnoteError

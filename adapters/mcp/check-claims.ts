@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { checkAgainstSources, ClaimToCheck } from "../../src/research/write/check-claims.ts";
+import { checkAgainstSources, ClaimToCheck, ClaimVerdict } from "../../src/research/write/check-claims.ts";
 import type { Services } from "../../src/runs/load-inputs.ts";
 import type { ToolCall } from "./call.ts";
 
@@ -17,7 +17,7 @@ export const CheckInput = z.strictObject({
 
 export const CheckOutput = z.object({
   checkedBy: z.enum(["code", "code and model"]).describe("Code matches figures, dates and quotes; a model, meaning."),
-  results: z.array(z.object({ claim: z.string(), supported: z.boolean(), problems: z.array(z.string()) })),
+  results: z.array(z.object({ claim: z.string(), ...ClaimVerdict.shape })),
 });
 
 export async function checkClaims(

@@ -49,7 +49,7 @@ const UNIT = new RegExp(
 );
 const OTHER_WORDS = ["never", "always", "remarkable", "terrible", "people", "government", "yesterday", "simply"];
 
-function pick<T>(items: readonly T[], random: Random): T | undefined {
+export function pick<T>(items: readonly T[], random: Random): T | undefined {
   return items[Math.floor(random() * items.length)];
 }
 

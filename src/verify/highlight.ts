@@ -1,5 +1,6 @@
-import { datesLike } from "./dates/match-dates.ts";
-import { statedFigures, supportersOf } from "./figures/match-figures.ts";
+import { datesLike } from "./dates/check-dates.ts";
+import { supportersOf } from "./figures/agreement.ts";
+import { statedFigures } from "./figures/stated-figures.ts";
 import { findQuotations, locateQuotation } from "./quotations.ts";
 import { MAX_CLAIM_CHARS, parseText, parseSource } from "./text/parsed-text.ts";
 import type { TextSpan } from "./text/tokens.ts";

@@ -1,10 +1,11 @@
 import { stem } from "../evidence/stem.ts";
+import { doubt, problem, type Objection } from "./objection.ts";
 import { lettersOf, locateWords } from "./text/letters.ts";
 import { textOf, type ParsedText } from "./text/parsed-text.ts";
 import { withoutAccents, type Token } from "./text/tokens.ts";
 import { isContentWord, type Language } from "./text/words.ts";
 
-/** German capitalises every noun, and most scripts have no capitals. */
+/** The languages in which a capital marks a name. German capitalises every noun, and most scripts have no capitals. */
 const CAPITALS_MARK_NAMES = new Set<Language>(["en", "es", "fr", "pt", "it", "nl", "pl", "tr", "id", "vi"]);
 
 /** Capitalised, but a title or an everyday abbreviation and nobody's name. */
@@ -36,17 +37,70 @@ const ALIASES = [
 /** Shorter names that are a letter apart are mostly different names. */
 const MIN_RESPELLED_LETTERS = 6;
 
-/** "FDA", "U.S.", "BoE", "R&D". In capitals, or "Iran Navy" would be found in every "in". */
+/** An abbreviation: "FDA", "U.S.", "BoE", "R&D". It must be in capitals, or every "in" would stand for "Iran Navy". */
 const SHORT_FORM = /\p{Lu}(?:[.o&]?\p{Lu}){1,9}/gu;
 
-/** The names in a claim that no source has. Names get translated, so only sources in the claim's language can tell. */
-export function nameProblems(claim: ParsedText, sources: readonly ParsedText[]): string[] {
-  const foreign = sources.some(
-    ({ isQuestion, language }) => !isQuestion && language !== claim.language && language !== undefined,
-  );
+/**
+ * Objects to each name in a claim that neither a source nor the question has. Names get translated, so only sources in
+ * the claim's language can tell.
+ */
+export function* checkNames(
+  claim: ParsedText,
+  sources: readonly ParsedText[],
+  asked: readonly ParsedText[],
+  nearby: readonly ParsedText[],
+): Generator<Objection> {
+  const foreign = sources.some(({ language }) => language !== claim.language && language !== undefined);
   const names = foreign || !CAPITALS_MARK_NAMES.has(claim.language) ? [] : findNames(claim);
-  if (names.length === 0) return [];
+  if (names.length === 0) return;
 
+  const missingFromCited = missingWords(claim, [...sources, ...asked]);
+  let missingFromNearby: typeof missingFromCited | undefined;
+  for (const name of names) {
+    const missing = missingFromCited(name);
+    if (missing.length === 0) continue;
+    missingFromNearby ??= missingWords(claim, nearby);
+    // One word or an abbreviation often has another wording: "MAX", "Britain". A full name has none.
+    const spelledOut = missing.filter((word) => /\p{Ll}/u.test(textOf(claim, word)));
+    const isSure =
+      missingFromNearby(missing).length === missing.length &&
+      (spelledOut.length > 1 || (spelledOut.length === 1 && hasOtherName(name, missing, claim, sources)));
+    const written = textOf(claim, { start: name[0]?.start ?? 0, end: name.at(-1)?.end ?? 0 });
+    yield (isSure ? problem : doubt)(`The name "${written}" is not in the cited text.`);
+  }
+}
+
+/** Whether a source has another name in this one's place: after the same two words, or before the same surname. */
+function hasOtherName(
+  name: readonly Token[],
+  [missing]: readonly Token[],
+  claim: ParsedText,
+  sources: readonly ParsedText[],
+): boolean {
+  const at = claim.tokens.findIndex((token) => token === missing);
+  const offsets = name.length > 1 && missing === name[0] ? [1] : [-2, -1];
+  const anchors = offsets.map((offset) => claim.tokens[at + offset]);
+  if (!anchors.some(isContentWord)) return false;
+  const own = new Set(claim.tokens.map(({ text }) => text));
+  return sources.some(({ tokens }) =>
+    tokens.some(
+      (token, place) =>
+        token.capitalised &&
+        offsets.every((offset, n) => tokens[place + offset]?.text === anchors[n]?.text) &&
+        isName(tokens, place) &&
+        !own.has(token.text),
+    ),
+  );
+}
+
+/** Gives the words of a name that the texts lack, in any spelling that code knows. */
+function missingWords(claim: ParsedText, sources: readonly ParsedText[]): (name: Token[]) => Token[] {
+  const capitalised = new Set(
+    sources.flatMap(({ tokens }) =>
+      tokens.filter((token) => token.capitalised).map(({ text }) => withoutAccents(text)),
+    ),
+  );
+  const shortened = new Set([...capitalised].flatMap(withoutOneVowel));
   const stems = new Set(sources.flatMap(({ tokens }) => tokens.map(stemOf)));
   const initials = sources.flatMap(({ tokens }) =>
     abbreviationsOf(tokens.filter((token) => token.capitalised || token.text === "of")),
@@ -59,9 +113,13 @@ export function nameProblems(claim: ParsedText, sources: readonly ParsedText[]):
   const aliased = (words: string): boolean => ALIASES.find((group) => group.includes(words))?.some(spelled) ?? false;
   const abbreviates = (word: Token): boolean =>
     /^\p{Lu}+s?$/u.test(textOf(claim, word)) && initials.some((letters) => letters.includes(word.text));
+  // Transliterations differ by a vowel: "Arniko" and "Araniko", "Mueller" and "Müller".
+  const isRespelled = (word: string): boolean =>
+    word.length >= MIN_RESPELLED_LETTERS &&
+    (shortened.has(word) || withoutOneVowel(word).some((form) => capitalised.has(form)));
   const hasWord = (word: Token): boolean =>
     stems.has(stemOf(word)) ||
-    isRespelled(word, sources) ||
+    isRespelled(withoutAccents(word.text)) ||
     spelled(withoutAccents(word.text)) ||
     aliased(word.text) ||
     abbreviates(word);
@@ -71,31 +129,31 @@ export function nameProblems(claim: ParsedText, sources: readonly ParsedText[]):
     aliased(name.map(({ text }) => text).join(" ")) ||
     [name, wholeName(name, claim)].flatMap(abbreviationsOf).some((form) => shortForms.has(form));
 
-  return names
-    .filter((name) => !hasName(name))
-    .map((name) => textOf(claim, { start: name[0]?.start ?? 0, end: name.at(-1)?.end ?? 0 }))
-    .map((name) => `The name "${name}" is not in the cited text.`);
+  return (name) => (hasName(name) ? [] : name.filter((word) => !hasWord(word)));
 }
 
-/** Runs of capitalised words. A sentence's first word has a capital anyway, and units and months have their own checks. */
+/** The runs of capitalised words in a claim. Units and months are left to their own checks. */
 function findNames({ tokens, dates, figures }: ParsedText): Token[][] {
   const checked = [...dates, ...figures];
   const names: Token[][] = [];
   for (const [at, token] of tokens.entries()) {
-    const before = tokens[at - 1];
-    if (!before || token.startsLine || /^[.:;!?"“‘'(*•|]$/.test(before.text)) continue;
-    if (before.text === "-" && !before.glued) continue;
-    if (!token.capitalised || !isContentWord(token) || token.text.length < 2) continue;
-    if (NOT_NAMES.has(token.text.replace(/(?<=..)s$/, ""))) continue;
-    if (checked.some(({ start, end }) => token.start >= start && token.end <= end)) continue;
+    if (!isName(tokens, at) || checked.some(({ start, end }) => token.start >= start && token.end <= end)) continue;
     const name = names.at(-1);
-    if (name?.at(-1) === before) name.push(token);
+    if (name && name.at(-1) === tokens[at - 1]) name.push(token);
     else names.push([token]);
   }
   return names;
 }
 
-/** "Food" with the rest of "Food and Drug Administration". */
+/** Whether a word's capital marks it as a name. The first word of a sentence has a capital anyway. */
+function isName(tokens: readonly Token[], at: number): boolean {
+  const [before, token] = [tokens[at - 1], tokens[at]];
+  if (!before || !isContentWord(token) || !token.capitalised || token.text.length < 2 || token.startsLine) return false;
+  if (/^[.:;!?"“‘'(*•|]$/.test(before.text) || (before.text === "-" && !before.glued)) return false;
+  return !NOT_NAMES.has(token.text.replace(/(?<=..)s$/, ""));
+}
+
+/** Extends a name over its small words: "Food" to "Food and Drug Administration". */
 function wholeName(name: readonly Token[], { tokens }: ParsedText): Token[] {
   const joins = (at: number, step: number): boolean => {
     const token = tokens[at];
@@ -109,21 +167,8 @@ function wholeName(name: readonly Token[], { tokens }: ParsedText): Token[] {
   return tokens.slice(first, next);
 }
 
-/** Transliterations differ by a vowel: "Arniko" and "Araniko", "Mueller" and "Müller". */
-function isRespelled(word: Token, sources: readonly ParsedText[]): boolean {
-  const own = withoutAccents(word.text);
-  const addsVowel = (long: string, short: string): boolean =>
-    long.length === short.length + 1 &&
-    [...long.matchAll(/\B[aeiouy]/g)].some(({ index }) => long.slice(0, index) + long.slice(index + 1) === short);
-  return (
-    own.length >= MIN_RESPELLED_LETTERS &&
-    sources.some(({ tokens }) =>
-      tokens.some(
-        ({ text, capitalised }) =>
-          capitalised && (addsVowel(own, withoutAccents(text)) || addsVowel(withoutAccents(text), own)),
-      ),
-    )
-  );
+function withoutOneVowel(word: string): string[] {
+  return [...word.matchAll(/\B[aeiouy]/g)].map(({ index }) => word.slice(0, index) + word.slice(index + 1));
 }
 
 /** Cut shorter than other stems, so that "Italy" meets "Italian". */

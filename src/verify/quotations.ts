@@ -1,8 +1,9 @@
 import { detectLanguage } from "../evidence/language.ts";
 import { clip } from "../support/text.ts";
+import { doubt, problem, type Objection } from "./objection.ts";
 import { lettersOf, locateWords } from "./text/letters.ts";
 import type { ParsedText } from "./text/parsed-text.ts";
-import { tokenize, type TextSpan } from "./text/tokens.ts";
+import { tokenize, type TextSpan, type Token } from "./text/tokens.ts";
 import { isContentWord, markStopWords } from "./text/words.ts";
 
 export interface Quotation {
@@ -17,7 +18,11 @@ const QUOTED =
   /(?<![\p{sc=Latin}\d])"(?=\S)([^"“”]+)["”]|“([^“”"]+)[”"]|„([^„“”"]+)[“”"]|«([^«»]+)»|»([^«»]+)«|「([^「」]+)」|(?<![\p{L}\d])['‘](\p{L}(?:[^'‘’]|['’](?=\p{L}))*)['’](?![\p{L}\d])/gu;
 /** One or two words in quotation marks are mostly a term or irony. */
 const MIN_QUOTED_WORDS = 3;
-/** Writers pull the article inside the marks. */
+/** A quotation this short may be a title or a term in the writer's own words. */
+const MAX_TERM_WORDS = 4;
+/** A misquotation is looked for at so many places of each of its words. Its rarest word has fewer. */
+const MAX_PLACES = 50;
+/** A leading article is ignored, because writers pull it inside the marks. */
 const ARTICLE = /^(?:the|an?) /i;
 /** Brackets take with them the word that they alter: "[t]he", "remain[s]". */
 const OMISSION = /\.{3}|…|\. \. \.|[A-Za-z]{0,30}\[[^[\]]*\][a-z]*/;
@@ -47,22 +52,52 @@ export function locateQuotation({ pieces }: Quotation, source: Pick<ParsedText, 
   return spans;
 }
 
-export function quotationProblem(
-  quotation: Quotation,
+/** Objects to each quotation of a claim that no source has word for word. */
+export function* checkQuotations(
   claim: ParsedText,
   sources: readonly ParsedText[],
-): string | undefined {
-  if (quotation.wordCount < MIN_QUOTED_WORDS || sources.some((source) => locateQuotation(quotation, source)))
-    return undefined;
-  const unbroken = ({ text }: ParsedText): Pick<ParsedText, "letters"> => ({
-    letters: lettersOf(tokenize(text.replace(ATTRIBUTION, " "))),
-  });
-  if (sources.some((source) => locateQuotation(quotation, unbroken(source)))) return undefined;
-  if (isTranslated(quotation, claim, sources) || isCitedTitle(quotation, sources)) return undefined;
-  return `The quotation "${clip(quotation.text, 120)}" is not in the cited text word for word.`;
+  uncited: readonly ParsedText[],
+): Generator<Objection> {
+  let unbroken: Pick<ParsedText, "letters">[] | undefined;
+  let isMisquoted: ((quotation: Quotation) => boolean) | undefined;
+  for (const quotation of findQuotations(claim.text)) {
+    const isIn = (texts: readonly Pick<ParsedText, "letters">[]): boolean =>
+      texts.some((text) => locateQuotation(quotation, text));
+    if (quotation.wordCount < MIN_QUOTED_WORDS || isIn(sources)) continue;
+    unbroken ??= sources.map(({ text }) => ({ letters: lettersOf(tokenize(text.replace(ATTRIBUTION, " "))) }));
+    if (isIn(unbroken) || isCitedTitle(quotation, sources)) continue;
+    const mayHold =
+      isIn(uncited) ||
+      isTranslated(quotation, claim, sources) ||
+      (quotation.wordCount <= MAX_TERM_WORDS && !(isMisquoted ??= misquotationsIn(sources))(quotation));
+    yield (mayHold ? doubt : problem)(
+      `The quotation "${clip(quotation.text, 120)}" is not in the cited text word for word.`,
+    );
+  }
 }
 
-/** A work's title is a name and not speech. Sources part it from its subtitle, so its words may stand apart. */
+/** Tells whether a source has a quotation with another word in the place of one of its own. */
+function misquotationsIn(sources: readonly ParsedText[]): (quotation: Quotation) => boolean {
+  const wordsOf = (tokens: readonly Token[]): string[] =>
+    tokens.flatMap(({ kind, text }) => (kind === "mark" ? [] : text));
+  const words = sources.flatMap(({ tokens }) => wordsOf(tokens));
+  const places = new Map<string, number[]>();
+  for (const [at, word] of words.entries()) {
+    const found = places.get(word) ?? [];
+    if (found.length < MAX_PLACES) places.set(word, [...found, at]);
+  }
+  return ({ text }) => {
+    const quoted = wordsOf(tokenize(text));
+    const starts = quoted.flatMap((word, n) => (places.get(word) ?? []).map((at) => at - n));
+    return starts.some((at) => {
+      const cited = at < 0 ? [] : words.slice(at, at + quoted.length);
+      const differing = cited.filter((word, n) => word !== quoted[n]);
+      return cited.length === quoted.length && differing.length === 1;
+    });
+  };
+}
+
+/** Whether a source has every word of a quoted title. They may stand apart, as a title and its subtitle often do. */
 function isCitedTitle({ text }: Quotation, sources: readonly ParsedText[]): boolean {
   const words = markStopWords(tokenize(text), text, "en").filter(isContentWord);
   return (
@@ -72,13 +107,12 @@ function isCitedTitle({ text }: Quotation, sources: readonly ParsedText[]): bool
   );
 }
 
-/** A quotation in the brief's language from a source in another cannot be looked up. The checker model judges it. */
+/** Whether the quotation is in another language than a source, and so cannot be looked up. */
 function isTranslated(quotation: Quotation, claim: ParsedText, sources: readonly ParsedText[]): boolean {
   const own = detectLanguage(quotation.text);
   const language = own === undefined || claim.language === "en" ? claim.language : own;
-  const cited = sources.filter((source) => !source.isQuestion);
-  if (own === "en" && cited.every((source) => source.language === "en")) return false;
+  if (own === "en" && sources.every((source) => source.language === "en")) return false;
   return (
-    language !== undefined && cited.some((source) => source.language !== language && source.language !== undefined)
+    language !== undefined && sources.some((source) => source.language !== language && source.language !== undefined)
   );
 }

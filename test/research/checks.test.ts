@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { RequestInput } from "../../src/research/schema/request.ts";
-import { sentence, type Prompt, type Script } from "../stand-ins/model-script.ts";
+import { sentence, tagIn, type Prompt, type Script } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 
 const RIGHT = "The barrage cost €412 million.";
@@ -189,4 +189,82 @@ test("today's date is no evidence for when something happened", async () => {
     sentence(prompt, `The loan was repaid on ${/Today is ([\d-]+)/.exec(prompt.input)![1]}.`, "30 years"),
   ]);
   expect(findings.map(({ verdict }) => verdict)).toEqual(["unsupported"]);
+});
+
+const checkerSees = (world) => world.model.callsTo("checker")[0].input;
+
+test("a doubt goes to the checker with the question, and costs no revision", async () => {
+  const text = "The barrage cost €412 million, less than the €900 million feared.";
+  const { findings, world } = await runWith((prompt) => [sentence(prompt, text, "€412")], undefined, {
+    depth: "quick",
+    question: "Did the Varnholm tidal barrage cost the €900 million that was feared?",
+  });
+  expect(findings).toMatchObject([{ text, verdict: "supported", revisedFrom: null }]);
+  expect(checkerSees(world)).toContain(`${text}\n   Doubt: The figure "€900 million" is in the question`);
+  expect(world.model.callsTo("checker")[0].question).toContain("€900 million");
+});
+
+test("a sentence may rest on several formulas, and another may repeat their result", async () => {
+  const { findings } = await runWith((prompt) => [
+    sentence(prompt, "An overrun of €62 million is a large one.", "14 turbines", { kind: "inference" }),
+    {
+      cite: [...sentence(prompt, "", "€412").cite, ...sentence(prompt, "", "€350").cite],
+      text: "The barrage ran €62 million, or 18%, over its budget.",
+      kind: "calculation",
+      formula: "412 - 350; 62 / 350 * 100",
+    },
+  ]);
+  expect(findings.map(({ verdict }) => verdict)).toEqual(["supported", "supported"]);
+});
+
+test("the checker sees what stands around a passage, apart from it, and judges a note against the evidence", async () => {
+  const filler = "The works went on through the winter, and the crews were housed in the old customs shed. ".repeat(4);
+  const memo = `Ferry Sigrid\n\n${filler}This concerns the ferry Sigrid.\n\nIt was laid up for 19 weeks. ${filler}\n\nIts refit cost €3 million. ${filler}`;
+  const world = await testWorld();
+  const note = { cite: [], text: "No source gives the cost of the refit.", kind: "note", formula: null };
+  world.model.script((prompt) => {
+    if (prompt.agent === "analyst")
+      return {
+        summary: [sentence(prompt, "The ferry was laid up for 19 weeks.", "19 weeks")],
+        findings: [],
+        notes: [note],
+      };
+    if (prompt.agent === "checker") return { failures: [{ number: 2, reason: "A passage gives it." }] };
+    return undefined;
+  });
+  const app = await testApp({ ...world.env, FOOTNOTE_EVIDENCE_CHARS: "2000" });
+  const files = [{ name: "memo.txt", bytes: new TextEncoder().encode(memo) }];
+  const { brief } = await app.ask(
+    { question: "How long was the ferry laid up?", depth: "quick", web: false },
+    { files },
+  );
+
+  const [{ input, passages }] = world.model.callsTo("checker");
+  const [cited] = brief.claims[0].passageIds;
+  expect(tagIn(input, "context")).toMatch(new RegExp(`${cited} stands under: .*Ferry Sigrid`));
+  expect(input).toContain("This concerns the ferry Sigrid.");
+  const refit = passages.find(({ text }) => text.includes("€3 million"));
+  expect(input).toMatch(new RegExp(`refit\\.\\n   Compare with: .*${refit.id}`));
+  expect(brief.claims.map(({ verdict }) => verdict)).toEqual(["supported", "unsupported"]);
+});
+
+test("a revision that gives up a sound figure is not taken", async () => {
+  const text = "The barrage cost €412 million in 1987.";
+  const { findings } = await runWith((prompt) => [sentence(prompt, text, "€412")], revising("The barrage was costly."));
+  expect(findings).toMatchObject([{ text, verdict: "unsupported", problems: [expect.stringContaining("1987")] }]);
+});
+
+test("a revised row keeps the cells that nothing was wrong with", async () => {
+  const { brief } = await runWith(
+    () => [],
+    (prompt) => {
+      if (!prompt.sections.includes("analysis")) return revising("Final | unknown | unknown")(prompt);
+      const sentences = [sentence(prompt, "Final | €412 million | 1987", "€412")];
+      return { analysis: [{ type: "table", columns: ["Stage", "Price", "Year"], sentences }], implications: [] };
+    },
+    {},
+  );
+  expect(brief.claims.filter(({ cells }) => cells)).toMatchObject([
+    { cells: ["Final", "€412 million", "unknown"], verdict: "supported" },
+  ]);
 });

@@ -5,7 +5,7 @@ export interface Prompt {
   agent: Agent;
   instructions: string;
   input: string;
-  /** Empty for the checker and the translator, who are not shown it. */
+  /** Empty for the translator, who is not shown it. */
   question: string;
   passages: { id: string; text: string; source: string }[];
   /** What the checker or the reviser is asked about. */

@@ -12,7 +12,7 @@ export const Sentence = z.object({
   text: upTo(600),
   // An unknown kind is read as the first, which is checked most strictly.
   kind: z.enum(["fact", "calculation", "estimate", "conflict", "inference", "hypothesis", "recommendation", "note"]),
-  formula: z.string().meta({ pattern: "^[0-9 .()*/+-]{1,80}$" }).nullable(),
+  formula: z.string().meta({ pattern: "^[0-9 .;()*/^+-]{1,400}$" }).nullable(),
 });
 export type Sentence = z.infer<typeof Sentence>;
 
@@ -42,7 +42,7 @@ export const SENTENCE_RULES = `Each sentence is checked against the passages tha
 - cite: the ids of the passages that say it, such as ["P4"]. Every figure, date, name and quotation in the sentence must be in those passages. Copy figures with their units, and put only exact words in quotation marks.
 - text: one sentence of plain text that can be understood alone. No ids, links, Markdown or emoji.
 - kind: "fact"; "estimate" for a source's forecast or estimate, saying whose it is; "calculation" for a figure that you work out from cited ones; "conflict" where sources disagree, giving and citing both sides with their dates; "inference" for your own conclusion from the cited passages, with no new figure; "hypothesis" for an inference that is yet to be tested; "recommendation" for your advice, citing its grounds, and only if the question asks for advice; "note" for a remark on the evidence itself, such as a gap, which alone may cite nothing.
-- formula: for a calculation its arithmetic, such as "(48 - 40) / 40 * 100"; otherwise null.`;
+- formula: the arithmetic of each figure that you worked out, parted by ";", such as "48 - 40; (48 - 40) / 40 * 100"; otherwise null.`;
 
 const BLOCK_RULES = `Blocks: a comparison is a "table", with its headings in columns and a sentence for each row, the cells parted by " | " and "unknown" where the passages are silent. A course of events is a "timeline", each sentence "date | what happened". Other blocks have no columns. heading: a few words above the block where a section has several, and otherwise null.`;
 

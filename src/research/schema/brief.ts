@@ -34,9 +34,9 @@ export const Claim = z.object({
   passageIds: z.array(z.string()),
   /** For a row of a table or a timeline; `text` then holds the same content on one line. */
   cells: z.array(z.string()).nullable(),
-  /** For a calculation, its arithmetic, such as `(48 - 40) / 40 * 100`. */
+  /** The arithmetic of its derived figures, parted by semicolons: `48 - 40; (48 - 40) / 40 * 100`. */
   formula: z.string().nullable(),
-  /** `unchecked` passed the checks in code, but the checker gave no verdict on it. */
+  /** `unchecked` passed the checks in code, but the checker gave no verdict on it or had no passage for it. */
   verdict: z.enum(["supported", "unsupported", "unchecked"]),
   problems: z.array(z.string()),
   /** The wording that failed its first check, when this claim was rewritten. */

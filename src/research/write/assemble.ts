@@ -1,6 +1,6 @@
 import { counted } from "../../support/text.ts";
 import { FORMAT_VERSION, type Brief, type Prospect } from "../schema/brief.ts";
-import { citedBy } from "./check.ts";
+import { citedBy } from "./citations.ts";
 import type { Draft } from "./draft.ts";
 import { usageOf, type EventOf } from "../schema/events.ts";
 import type { RunContext } from "../runtime/context.ts";

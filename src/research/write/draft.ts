@@ -20,6 +20,7 @@ export interface Pending {
   mayBeNote: boolean;
 }
 
+const MAX_FORMULA_CHARS = 600;
 const MAX_SENTENCE_CHARS = 700;
 
 /** Turns an analyst's reply into sections of plain-text claims, none of them checked yet. */
@@ -58,7 +59,7 @@ export function toClaim(id: string, sentence: Sentence, columns: string[] | null
   const text = cells ? rowText(cells, columns ?? []) : clip(plainText(sentence.text), MAX_SENTENCE_CHARS);
   // A row is judged by its cells, or a Markdown rule such as `|---|---|` would pass on the words of its headings.
   if (!/[\p{L}\p{N}]/u.test((cells?.join(" ") ?? text).replace(/\bP\d+\b/g, ""))) return null;
-  const formula = sentence.kind === "calculation" && sentence.formula ? clip(sentence.formula, 200) : null;
+  const formula = sentence.formula && /\d/.test(sentence.formula) ? clip(sentence.formula, MAX_FORMULA_CHARS) : null;
   return {
     id,
     text,

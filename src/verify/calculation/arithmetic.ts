@@ -67,3 +67,17 @@ export function evaluate(expression: Expression, valueOf = (operand: number): nu
   const [a, b] = [evaluate(expression.left, valueOf), evaluate(expression.right, valueOf)];
   return { "+": a + b, "-": a - b, "*": a * b, "/": a / b, "^": a ** b }[expression.operator];
 }
+
+/** The expression and every operation inside it, outermost first. A lone number is no operation. */
+export function operationsOf(expression: Expression): Expression[] {
+  if (typeof expression === "number") return [];
+  if ("negated" in expression) return operationsOf(expression.negated);
+  return [expression, ...operationsOf(expression.left), ...operationsOf(expression.right)];
+}
+
+/** Whether the expression divides anywhere. */
+export function divides(expression: Expression): boolean {
+  return operationsOf(expression).some(
+    (each) => typeof each === "object" && "operator" in each && each.operator === "/",
+  );
+}

@@ -74,8 +74,9 @@ export function findDates(tokens: readonly Token[]): WrittenDate[] {
   return dates.toSorted((a, b) => a.start - b.start);
 }
 
-export function namesMonth(tokens: readonly Token[], month: number): boolean {
-  return tokens.some((token) => patternWord(token) === `@${month}`);
+/** The months that a text names, in a date or alone. */
+export function monthsNamed(tokens: readonly Token[]): Set<number> {
+  return new Set(tokens.map(patternWord).flatMap((word) => (/^@\d/.test(word) ? Number(word.slice(1)) : [])));
 }
 
 let months: ReadonlyMap<string, number> | undefined;

@@ -1,4 +1,4 @@
-import type { Figure } from "./find-figures.ts";
+import type { Figure } from "./figure.ts";
 import type { Token } from "../text/tokens.ts";
 import type { Unit } from "./units.ts";
 

@@ -1,5 +1,5 @@
 import type { Language } from "../text/words.ts";
-import { scaledBy, type Figure, type Quantity } from "./find-figures.ts";
+import { scaledBy, type Figure, type Quantity } from "./figure.ts";
 import { numberWords } from "./number-words.ts";
 import type { Token } from "../text/tokens.ts";
 import { unitAfter, type Unit } from "./units.ts";

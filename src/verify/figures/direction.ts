@@ -1,7 +1,8 @@
 import { isContentWord } from "../text/words.ts";
-import { unitsOf, type Figure } from "./find-figures.ts";
+import { unitsOf, type Figure } from "./figure.ts";
 import { textOf, type ParsedText } from "../text/parsed-text.ts";
-import { wordsAround, type CitedFigure } from "./context-words.ts";
+import { wordsAround } from "./context-words.ts";
+import type { CitedFigure } from "./figure-index.ts";
 import { lexicon, type Token } from "../text/tokens.ts";
 
 type Direction = "rise" | "fall";

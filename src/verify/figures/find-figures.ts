@@ -1,47 +1,13 @@
 import { isContentWord, type Language } from "../text/words.ts";
 import { clockAt } from "./clock-times.ts";
-import { numeralAt, type Amount, type Numeral } from "./numerals.ts";
-import { nearlyEqual } from "./rounding.ts";
-import type { TextSpan, Token } from "../text/tokens.ts";
-import {
-  hedgeAfter,
-  hedgeBefore,
-  PERCENT_UNIT,
-  unitAfter,
-  unitBefore,
-  YEAR_UNIT,
-  type Hedge,
-  type Unit,
-} from "./units.ts";
-
-export interface Quantity extends Amount {
-  unit?: Unit;
-}
-
-/** A number in a text with all that belongs to it. Its span covers the currency, scale and unit, but not the hedge. */
-export interface Figure extends TextSpan {
-  /** Every honest reading: "5m" is five million or five metres. */
-  readings: Quantity[];
-  form: Numeral["form"];
-  /** A `label` is part of a name, as in "GPT-5". Years, decades and labels are never rounded. */
-  kind: "amount" | "year" | "decade" | "label";
-  /** The first token of the number itself, as written. */
-  written: string;
-  hedge?: Hedge;
-  hedgeStart?: number;
-  negative?: boolean;
-  /** Its unit comes from its column's name. It also keeps its bare reading, for a text that gives none. */
-  unitFromColumn?: boolean;
-  /** The word after a figure that has no unit: what it counts. */
-  noun?: string;
-  /** Token indexes: the figure's first, and the one after its last. */
-  first: number;
-  next: number;
-}
+import { scaledBy, withUnits, type Figure, type Quantity } from "./figure.ts";
+import { numeralAt, type Numeral } from "./numerals.ts";
+import { shareAcrossRange } from "./ranges.ts";
+import type { Token } from "../text/tokens.ts";
+import { hedgeAfter, hedgeBefore, PERCENT_UNIT, unitAfter, unitBefore, YEAR_UNIT, type Unit } from "./units.ts";
 
 /** Single letters are scales for certain only next to a currency. */
 const SCALE_LETTERS = new Map(Object.entries({ k: 1e3, m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }));
-const RANGE_WORD = /^(?:-|~|〜|to|and|or|through|bis|und|đến|tới|và|à|et|a|y|至|到|до)$/;
 const ORDINAL_ENDING = /^(?:st|nd|rd|th)$/;
 
 /** The figures of a text, in order. `taken` holds the tokens that belong to dates. */
@@ -78,12 +44,14 @@ function figureAt(tokens: readonly Token[], first: number, language: Language): 
   const digits = numeral.form === "digits";
   const plainYear = !prefix && numeral.next === at + 1 && /^(?:1\d|2[01])\d\d$/.test(written);
 
-  const label = digits && !prefix && isInsideName(tokens, at);
+  const formEnd = digits && !prefix && !plainYear ? formNameEnd(tokens, numeral.next) : undefined;
+  const inName = digits && !prefix && isInsideName(tokens, at);
+  const label = inName || formEnd !== undefined;
   const decadeEnd = digits && !prefix && !label ? decadeEndAt(tokens, at) : undefined;
   const ordinal = digits && tokens[numeral.next]?.glued && ORDINAL_ENDING.test(tokens[numeral.next]?.text ?? "");
   const { readings, next }: { readings: Quantity[]; next: number } =
     label || decadeEnd || ordinal
-      ? { readings: numeral.amounts, next: decadeEnd ?? numeral.next + Number(Boolean(ordinal)) }
+      ? { readings: numeral.amounts, next: formEnd ?? decadeEnd ?? numeral.next + Number(Boolean(ordinal)) }
       : measure(tokens, numeral, prefix?.meanings, plainYear);
   const bare = readings.every((reading) => !reading.unit);
   if (numeral.form === "implied" && bare && /^an?$/.test(written) && next === at + 1) return undefined;
@@ -91,7 +59,7 @@ function figureAt(tokens: readonly Token[], first: number, language: Language): 
   const kind = label ? "label" : decadeEnd ? "decade" : plainYear && next === at + 1 ? "year" : "amount";
   const noun = tokens[tokens[next]?.text === "-" && tokens[next]?.glued ? next + 1 : next];
   const sign = tokens[first - 1];
-  const nameStart = label ? tokens[at - (sign?.text === "-" ? 2 : 1)]?.start : undefined;
+  const nameStart = inName ? tokens[at - (sign?.text === "-" ? 2 : 1)]?.start : undefined;
   return {
     readings: [
       ...readings,
@@ -166,7 +134,9 @@ function unitAt(tokens: readonly Token[], at: number): { units: Unit[]; next: nu
   // In "in 2020 $5 million", the symbol opens the next figure.
   const following = tokens[phrase.next];
   const opensNext =
-    following?.kind === "digits" && !token.glued && (following.glued || /^\d{4}$/.test(tokens[at - 1]?.text ?? ""));
+    following?.kind === "digits" &&
+    !token.glued &&
+    (following.glued || token.afterTab || /^\d{4}$/.test(tokens[at - 1]?.text ?? ""));
   return opensNext && unitBefore(tokens, at + skipped) ? undefined : { units: phrase.meanings, next: phrase.next };
 }
 
@@ -211,6 +181,15 @@ function isInsideName(tokens: readonly Token[], at: number): boolean {
   return Boolean(before.glued && name?.capitalised && !/^(?:mid|late|early|pre|post)$/.test(name.text));
 }
 
+/** The token after a form's name such as "10-K" or "1099-MISC". In "5-MW" the capitals are a unit. */
+function formNameEnd(tokens: readonly Token[], at: number): number | undefined {
+  const [dash, letters] = [tokens[at], tokens[at + 1]];
+  const isJoined = dash?.text === "-" && dash.glued && letters?.glued && letters.capitalised;
+  return isJoined && letters.text.length <= 4 && (letters.text === "f" || !unitAfter(tokens, at + 1))
+    ? at + 2
+    : undefined;
+}
+
 function decadeEndAt(tokens: readonly Token[], at: number): number | undefined {
   if (!/^(?:[12]\d)?\d0$/.test(tokens[at]?.text ?? "")) return undefined;
   const ending = tokens[at + 1]?.text === "'" ? at + 2 : at + 1;
@@ -223,45 +202,4 @@ function listItems(figure: Figure): Figure[] {
   return figure.written
     .split(/[,']/)
     .map((written) => ({ ...figure, written, readings: [{ value: Number(written), scale: 1, step: 1 }] }));
-}
-
-/** In "$4–5 million" and "2019–20", each end takes what only the other spells out. */
-function shareAcrossRange(low: Figure, high: Figure, link: string): void {
-  const [from, to] = [low.readings[0], high.readings[0]];
-  if (!from || !to || !(RANGE_WORD.test(link) || (link === "/" && low.kind === "year"))) return;
-  if (low.kind === "year" && high.start === low.end + 1 && /^\d\d$/.test(high.written) && !to.unit && to.scale === 1) {
-    high.readings = [{ ...to, value: from.value + ((to.value - (from.value % 100) + 100) % 100) }];
-    high.kind = "year";
-  }
-  if (high.kind !== "amount" || low.kind === "label" || (low.kind === "year" && to.value / to.scale < from.value))
-    return;
-  if (from.unit?.money && !to.unit) high.readings.push(...withUnits([to], unitsOf(low)));
-  // "Chapter 3 and 5 miles" is no range, so only a dash or "to" rules out the bare number.
-  const certain = (link === "-" || link === "to") && low.kind === "amount";
-  if (from.scale === 1 && to.scale > 1) {
-    const scaled = low.readings.map((reading) => scaledBy(reading, to.scale));
-    // "From $900 to $1.2 million" may mean just $900.
-    low.readings = certain && from.value < to.value / to.scale && link === "-" ? scaled : [...low.readings, ...scaled];
-  }
-  if (!from.unit && to.unit) {
-    const measured = withUnits(low.readings, unitsOf(high));
-    low.readings = certain ? measured : [...low.readings, ...measured];
-  }
-  low.noun ??= high.noun;
-}
-
-export function unitsOf(figure: Figure): Unit[] {
-  return [...new Set(figure.readings.flatMap((reading) => reading.unit ?? []))];
-}
-
-export function sameNumber(a: Figure, b: Figure): boolean {
-  return a.readings.some((one) => b.readings.some((other) => nearlyEqual(one.value, other.value)));
-}
-
-export function scaledBy<T extends Amount>(amount: T, scale: number): T {
-  return { ...amount, value: amount.value * scale, scale: amount.scale * scale, step: amount.step * scale };
-}
-
-function withUnits(amounts: readonly Amount[], units: readonly Unit[]): Quantity[] {
-  return amounts.flatMap((amount) => units.map((unit) => ({ ...amount, unit })));
 }

@@ -112,6 +112,11 @@ const OWN_WORDS: Record<string, Entry[]> = {
     word("hint", 1, "ein|eine|einer|einem|einen"),
     word("hint", 2, "doppelt|verdoppelt|verdoppelte|beide"),
     word("fraction", 1 / 2, "hälfte|halbe|halben"),
+    word("count", 1.5, "anderthalb|eineinhalb"),
+    ...ONES.de
+      .split(" ")
+      .slice(2)
+      .map((whole, index) => word("count", index + 2.5, `${whole}einhalb`)),
   ],
   fr: [
     word("scale", 1e12, "billion|billions"),

@@ -58,7 +58,7 @@ function wordAt(tokens: readonly Token[], at: number, language: Language): Numer
   const phrase = numberWords(language)(tokens, at);
   const word = phrase?.meanings[0];
   if (!phrase || !word || (word.role === "scale" && word.value > 1000)) return undefined;
-  const amount = { value: word.value, scale: 1, step: word.role === "fraction" ? 0.01 : 1 };
+  const amount = { value: word.value, scale: 1, step: Number.isInteger(word.value) ? 1 : 0.01 };
   return {
     amounts: [amount],
     form: word.role === "count" || word.value === 10 ? "words" : "implied",
@@ -91,7 +91,10 @@ function digitsAt(tokens: readonly Token[], at: number, language: Language): Num
 function isDigitGroup(tokens: readonly Token[], at: number): boolean {
   const token = tokens[at];
   return (
-    token?.start === (tokens[at - 1]?.end ?? 0) + 1 && !token.startsLine && /^\d{3}(?:[.,]\d{1,2})?$/.test(token.text)
+    token?.start === (tokens[at - 1]?.end ?? 0) + 1 &&
+    !token.startsLine &&
+    !token.afterTab &&
+    /^\d{3}(?:[.,]\d{1,2})?$/.test(token.text)
   );
 }
 

@@ -28,6 +28,12 @@ export function roundsTo(actual: number, stated: Amount, hedge?: Hedge): boolean
   return gap <= (step / 2) * (1 + 1e-9) && gap <= actual * MAX_ROUNDING;
 }
 
+/** How far from `stated` a value that `roundsTo` it can lie. */
+export function roundingReach(stated: Amount, hedge?: Hedge): number {
+  const reach = hedge ? roundStep(stated) : zerosStep(stated, 10) / 2;
+  return Math.min(reach, stated.value * MAX_BOUND_GAP) + stated.value * 1e-9;
+}
+
 /** What the last digit before the closing zeros is worth, leaving at least `keep` steps. */
 function zerosStep({ value, step }: Amount, keep: number): number {
   let size = step;
@@ -35,7 +41,7 @@ function zerosStep({ value, step }: Amount, keep: number): number {
   return size;
 }
 
-/** People also round to fives: "about 25", "over 750". */
+/** The step to which a hedged figure was rounded. People also round to fives: "about 25", "over 750". */
 function roundStep(stated: Amount): number {
   const size = zerosStep(stated, 1);
   const steps = Math.round(stated.value / size);

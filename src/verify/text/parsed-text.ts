@@ -1,6 +1,7 @@
 import { detectLanguage } from "../../evidence/language.ts";
 import { findDates, type WrittenDate } from "../dates/find-dates.ts";
-import { findFigures, scaledBy, type Figure } from "../figures/find-figures.ts";
+import { scaledBy, type Figure } from "../figures/figure.ts";
+import { findFigures } from "../figures/find-figures.ts";
 import { columnUnitReadings } from "../figures/column-units.ts";
 import { lettersOf, type Letters } from "./letters.ts";
 import { numberWords } from "../figures/number-words.ts";
@@ -11,7 +12,7 @@ import { markStopWords, type Language } from "./words.ts";
 /** Several times the longest real sentence. With the claim bounded, time is linear in the sources. */
 export const MAX_CLAIM_CHARS = 3000;
 
-/** A claim or a source, read once for all the checks. */
+/** A claim or a source, parsed once for all the checks. */
 export interface ParsedText {
   text: string;
   tokens: Token[];
@@ -19,8 +20,6 @@ export interface ParsedText {
   dates: WrittenDate[];
   figures: Figure[];
   letters: Letters;
-  /** The asker's question, which a claim may repeat but which is no evidence. */
-  isQuestion?: boolean;
   /** The measures named anywhere, such as in a table's heading. */
   measures: Set<string>;
 }
@@ -42,7 +41,7 @@ export function parseText(text: string): ParsedText {
   return { text, tokens, language, dates, figures, letters: lettersOf(tokens), measures };
 }
 
-/** A brief's sentences cite the same few dozen passages over and over. Longer texts are not worth their memory. */
+/** Short sources are cached, because a brief's sentences cite the same few dozen passages over and over. */
 const CACHE = { texts: 128, chars: 3000 };
 const cache = new Map<string, ParsedText>();
 
@@ -75,7 +74,7 @@ function parseAsSource(text: string): ParsedText {
   return { ...source, figures: [...source.figures, ...years] };
 }
 
-/** In a table that has lost its columns, "380 450" may be two numbers. */
+/** The parts of a figure such as "380 450", which may be two numbers in a table that has lost its columns. */
 function cellsOf({ first, next }: Figure, { text, tokens, language }: ParsedText): Figure[] {
   const cells = tokens.slice(first, next);
   const spaced =
@@ -87,7 +86,7 @@ function cellsOf({ first, next }: Figure, { text, tokens, language }: ParsedText
   );
 }
 
-/** "in millions", "(€bn)", "$m", "(百万円)": a scale that follows no number. */
+/** The scales that follow no number, and so head a table: "in millions", "(€bn)", "$m", "(百万円)". */
 function headingScales({ tokens, language }: ParsedText, of: "cells" | "prose"): number[] {
   const scales = new Set<number>();
   for (const [at, token] of tokens.entries()) {
@@ -116,7 +115,7 @@ function runsOn(tokens: readonly Token[], at: number): boolean {
   return token?.kind === "word" && !token.startsLine && !token.capitalised && !unitAfter(tokens, next);
 }
 
-/** A number in a table or a list of values has no word next to it on its line. */
+/** Whether a figure stands as in a table or a list of values, with no word next to it on its line. */
 export function isCell({ tokens }: ParsedText, { first, next }: Figure): boolean {
   const [before, after] = [tokens[first - 1], tokens[next]];
   return (

@@ -13,6 +13,7 @@ export interface Token extends TextSpan {
   /** Nothing stands between this token and the one before it. */
   glued: boolean;
   startsLine: boolean;
+  afterTab: boolean;
   /** It only carries grammar. Set by `markStopWords`, once the language is known. */
   isStopWord?: boolean;
 }
@@ -34,6 +35,7 @@ export function tokenize(text: string): Token[] {
       capitalised: /^\p{Lu}/u.test(raw),
       glued: start > 0 && start === previousEnd,
       startsLine: start === 0 || text.slice(previousEnd, start).includes("\n"),
+      afterTab: text[start - 1] === "\t",
       start,
       end: start + raw.length,
     });

@@ -94,6 +94,32 @@ test("read gives a line for each input, in order, also past one that fails", asy
   ]);
 });
 
+test("check takes a question and formulas, and lists the doubts that no model settled", async () => {
+  const { env, quotesEnv, folder, model } = await testWorld();
+  const line = {
+    id: "a",
+    claim: "Sales rose by $8 million, or 20%, short of the 30% target.",
+    sources: ["Sales rose from $40 million to $48 million."],
+    question: "Did sales meet the 30% target?",
+    formulas: ["48 - 40", "8 / 40 * 100"],
+  };
+  writeFileSync(join(folder, "claims.jsonl"), JSON.stringify(line));
+  const [inCode, plain, withModel] = await Promise.all([
+    runCommand(["check", "claims.jsonl", "--json"], quotesEnv, folder),
+    runCommand(["check", "claims.jsonl"], quotesEnv, folder),
+    runCommand(["check", "claims.jsonl", "--json"], env, folder),
+  ]);
+
+  const held = { id: "a", supported: true, problems: [] };
+  expect(jsonLines(inCode.stdout)).toEqual([{ ...held, doubts: [expect.stringContaining("30%")] }]);
+  expect(plain).toMatchObject({ stdout: "a: supported\n", stderr: expect.stringContaining("a: in doubt.") });
+  expect(jsonLines(withModel.stdout)).toEqual([held]);
+  expect(model.callsTo("checker")[0]).toMatchObject({
+    question: line.question,
+    input: expect.stringContaining('Doubt: The figure "30%"'),
+  });
+});
+
 test("check uses code alone without a model, adds the checker with one, and names a bad line", async () => {
   const { env, quotesEnv, folder, model } = await testWorld();
   const sources = ["The fund raised €2.5 million."];

@@ -88,6 +88,14 @@ describe("footnote mcp", () => {
     ]);
   });
 
+  it("works out the formulas of a claim, with a figure from its question", async () => {
+    const asked = { sources: [SOURCE], question: "What is that for each of 400 investors?", formulas: ["412 / 400"] };
+    const { structuredContent } = await call("check_claims", {
+      claims: ["€1.03 million", "€1.3 million"].map((share) => ({ claim: `Each pays ${share}.`, ...asked })),
+    });
+    expect(structuredContent.results.map(({ supported }) => supported)).toEqual([true, false]);
+  });
+
   it.each([
     [{ question: QUESTION, docsDir: "." }, "docsDir"],
     [{ question: QUESTION, kind: "export" }, "kind"],

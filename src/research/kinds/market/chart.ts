@@ -2,7 +2,7 @@ import { z } from "zod";
 import { upTo, type Answerer } from "../../../models/types.ts";
 import { checkClaim } from "../../../verify/check.ts";
 import { changeDirection } from "../../../verify/figures/direction.ts";
-import type { Figure } from "../../../verify/figures/find-figures.ts";
+import type { Figure } from "../../../verify/figures/figure.ts";
 import { mentions, statesFigure } from "../../../verify/mentions.ts";
 import { parseText, textOf, type ParsedText } from "../../../verify/text/parsed-text.ts";
 import { briefing, DATA_NOT_ORDERS, joined, tagged } from "../../agents/prompt.ts";
@@ -95,7 +95,8 @@ export function toChart(series: Series, claims: readonly Claim[], question: stri
     distinct(({ unit }) => unit) === 1 &&
     distinct(({ claim }) => PERIODS.map((period) => period.test(claim.text)).join()) === 1;
   if (!sound || !title || !points[0]) return null;
-  if (checkClaim({ text: title }, { sources: points.map(({ claim }) => claim.text), question }).length > 0) return null;
+  if (checkClaim({ text: title }, { sources: points.map(({ claim }) => claim.text), question }).problems.length > 0)
+    return null;
   return {
     type: "chart",
     title,

@@ -131,7 +131,9 @@ function isStillSaid(statement: string, text: string): boolean {
   const sentences = sentencesOf(text);
   if (sentences.some((sentence, index) => sameStatement(statement, `${sentence} ${sentences[index + 1] ?? ""}`)))
     return true;
-  return /\d/.test(statement) && checkClaim({ text: statement }, { sources: [text] }).length === 0;
+  if (!/\d/.test(statement)) return false;
+  const { problems, doubts } = checkClaim({ text: statement }, { sources: [text] });
+  return problems.length + doubts.length === 0;
 }
 
 function sameStatement(old: string, fresh: string): boolean {

@@ -1,45 +1,19 @@
 import { stem } from "../../evidence/stem.ts";
-import { directionProblem } from "./direction.ts";
-import { sameNumber, unitsOf, type Figure, type Quantity } from "./find-figures.ts";
-import { isCell, textOf, type ParsedText } from "../text/parsed-text.ts";
-import { roundsTo, nearlyEqual } from "./rounding.ts";
-import { figureInItsPlace, wordsAround, type CitedFigure } from "./context-words.ts";
+import { isCell, type ParsedText } from "../text/parsed-text.ts";
+import { wordsAround } from "./context-words.ts";
+import { sameNumber, unitsOf, type Figure, type Quantity } from "./figure.ts";
+import { nearlyEqual, roundsTo } from "./rounding.ts";
 import { unitAfter, YEAR_UNIT, type Unit } from "./units.ts";
 
-/** Terms whose digits claim nothing, and which a source may well spell otherwise. */
-const TERM = /^(?:co2e?|h2o|no2|so2|o2|covid-19|cov-2|[234]d|[bp]2[bcp])\b/i;
-/** The text up to two characters after a writer's own numbering: "1. ", "Step 3: " or a citation's "[3]". */
-const NUMBERING = /^[\s*•-]*(?:\d\d?[.)]|step \d\d?[.):]) $|\[\d\d?\].?$/i;
 /** How many tokens after a number may still say what it counts: "2 consecutive calendar years". */
 const NOUN_REACH = 4;
-/** Writers count the items of their own lists ("three reasons"), and no source need state that. */
-const LARGEST_CASUAL_COUNT = 12;
 /** Below this, numbers are common enough in any page to match by chance. */
 const SMALL_NUMBER = 20;
 /** A phrase on either side in the claim, and a clause in the source, since a claim rewords it. */
 const CLAIM_CONTEXT_TOKENS = 5;
 const SOURCE_CONTEXT_TOKENS = 10;
-/** Two counts contradict each other only if they share all their words this near. */
-const COUNT_CONTEXT_TOKENS = 4;
 /** A converted figure is rounded twice, but should still be close. */
 const MAX_CONVERSION_ERROR = 0.03;
-
-/** The figures that a claim must answer for. "One of the two sides" is how people talk, not a measurement. */
-export function statedFigures(claim: ParsedText): Figure[] {
-  return claim.figures.filter((figure) => {
-    if (figure.form === "digits") {
-      const upTo = claim.text.slice(0, figure.end + 2);
-      return !TERM.test(upTo.slice(figure.start)) && !NUMBERING.test(upTo);
-    }
-    const [reading] = figure.readings;
-    if (figure.form === "implied" || !reading) return false;
-    // "One day" need be no length of time, and in other languages "one" is the article.
-    if (reading.value <= 1 && (claim.language !== "en" || reading.unit?.measure === "time")) return false;
-    // Chinese and Vietnamese number words also spell ordinary words, which often stand before "year" or "day".
-    if (claim.language !== "en" && reading.unit?.measure === "time") return claim.language === "de";
-    return Boolean(reading.unit) || reading.value > LARGEST_CASUAL_COUNT;
-  });
-}
 
 /** The figures in a source that bear out one of the claim's. */
 export function supportersOf(figure: Figure, claim: ParsedText, source: ParsedText): Figure[] {
@@ -48,55 +22,9 @@ export function supportersOf(figure: Figure, claim: ParsedText, source: ParsedTe
   return exact.length > 0 ? exact : agreeing;
 }
 
-/** What is wrong with a figure, or nothing if a source bears it out. */
-export function figureProblem(figure: Figure, claim: ParsedText, sources: readonly ParsedText[]): string | undefined {
-  const agreeing = sources.flatMap((source) =>
-    source.figures.filter((cited) => agrees(figure, cited, claim, source)).map((cited) => ({ source, cited })),
-  );
-  if (agreeing.some(({ source, cited }) => sharesContext(figure, cited, claim, source))) {
-    const rival = figureInItsPlace(figure, claim, agreeing, rivalsOf(figure, sources));
-    return rivalProblem(figure, claim, rival) ?? directionProblem(figure, claim, agreeing);
-  }
-  if (agreeing.length > 0)
-    return `The cited text has the number of "${inContext(claim, figure)}" only about something else.`;
-  const nearest = nearestFigure(figure, sources);
-  return `The figure "${inContext(claim, figure)}" is not in the cited text${nearest ? `, which has "${nearest}"` : ""}.`;
-}
-
-/** A small count in words needs no source, but must not contradict one: "nine people died" against "four people died". */
-export function countProblem(figure: Figure, claim: ParsedText, sources: readonly ParsedText[]): string | undefined {
-  const { form, noun, readings } = figure;
-  if (form !== "words" || !noun || (claim.language ?? "en") !== "en" || (readings[0]?.value ?? 0) <= 1)
-    return undefined;
-  // "The two companies" counts what has been named.
-  if (/^(?:the|these|those)$/.test(claim.tokens[figure.first - 1]?.text ?? "")) return undefined;
-  if (sources.some((source) => source.figures.some((cited) => sameNumber(figure, cited)))) return undefined;
-  const counts = rivalsOf(figure, sources).filter(({ cited }) => stem(cited.noun ?? "") === stem(noun));
-  // Several counts may add up to the claim's, and a hedged one may be a bound on it.
-  const [rival] = counts;
-  if (!rival || counts.length > 1 || rival.cited.hedge || figure.hedge) return undefined;
-  const theirs = wordsAround(rival.source, rival.cited, COUNT_CONTEXT_TOKENS + 1).flat();
-  const isSameCount = wordsAround(claim, figure, COUNT_CONTEXT_TOKENS)
-    .flat()
-    .every((word) => theirs.includes(word));
-  return isSameCount ? rivalProblem(figure, claim, figureInItsPlace(figure, claim, [], counts)) : undefined;
-}
-
-function rivalProblem(figure: Figure, claim: ParsedText, rival: string | undefined): string | undefined {
-  return rival && `Where the claim has "${textOf(claim, figure)}", the cited text has "${rival}".`;
-}
-
-/** The cited figures of the same sort. */
-function rivalsOf(figure: Figure, sources: readonly ParsedText[]): CitedFigure[] {
-  const alike = (cited: Figure): boolean =>
-    cited.kind === figure.kind &&
-    cited.form !== "implied" &&
-    unitsOf(cited)[0]?.measure === unitsOf(figure)[0]?.measure;
-  return sources.flatMap((source) => source.figures.filter(alike).map((cited) => ({ source, cited })));
-}
-
-function agrees(figure: Figure, cited: Figure, claim: ParsedText, source: ParsedText): boolean {
-  if (figure.readings.length === 0) return figure.written === cited.written;
+/** Whether a cited figure is the same quantity as the claim's, allowing for rounding, conversion and a unit left unsaid. */
+export function agrees(figure: Figure, cited: Figure, claim: ParsedText, source: ParsedText): boolean {
+  if (figure.readings.length === 0 || cited.readings.length === 0) return isSameVersion(figure, cited);
   if (figure.kind === "decade") return inDecade(figure, cited);
   if (cited.kind === "decade") return false;
   // "Q3" is not "3%", and "H100" is not "A100".
@@ -115,6 +43,12 @@ function agrees(figure: Figure, cited: Figure, claim: ParsedText, source: Parsed
       );
     }),
   );
+}
+
+/** "0.11" is true of "0.11.2", and "0.11.0" of "0.11". */
+function isSameVersion(figure: Figure, cited: Figure): boolean {
+  if (unitsOf(figure).length > 0) return false;
+  return `${cited.written}.`.startsWith(`${figure.written}.`) || figure.written === `${cited.written}.0`;
 }
 
 function initial({ text }: ParsedText, { start }: Figure): string {
@@ -147,7 +81,7 @@ function valuesAgree(figure: Figure, stated: Quantity, cited: Figure, actual: Qu
   return comparable && rounded && roundsTo(actual.value, stated, figure.hedge);
 }
 
-/** "More than 500" against "nearly 500". Before a span of time, "over" may mean "during". */
+/** Whether the hedges contradict each other: "more than 500" against "nearly 500". Before a span of time, "over" may mean "during". */
 function opposed(figure: Figure, cited: Figure): boolean {
   const hedges = [figure.hedge, cited.hedge];
   return (
@@ -178,8 +112,8 @@ function leavesUnitOpen(figure: Figure, cited: Figure, source: ParsedText): bool
   return unitsOf(figure).some((unit) => unit === YEAR_UNIT || before.some((phrase) => phrase?.meanings.includes(unit)));
 }
 
-/** Any page has a 2 or a 3 somewhere, so a small bare number must stand near a word that is near it in the claim. */
-function sharesContext(figure: Figure, cited: Figure, claim: ParsedText, source: ParsedText): boolean {
+/** Whether a small bare number has a word near it in both texts. Any page has a 2 or a 3 somewhere. */
+export function sharesContext(figure: Figure, cited: Figure, claim: ParsedText, source: ParsedText): boolean {
   const small = figure.readings.every(({ value, unit }) => !unit && value < SMALL_NUMBER && Number.isInteger(value));
   if (
     !small ||
@@ -228,36 +162,4 @@ function inDecade(decade: Figure, cited: Figure): boolean {
   if (cited.kind === "decade") return from === value || ((from < 100 || value < 100) && from % 100 === value % 100);
   if (from < 100) return Math.floor((value % 100) / 10) * 10 === from;
   return cited.kind === "year" && value >= from && value < from + (from % 100 === 0 && from < 2000 ? 100 : 10);
-}
-
-/** The cited figure that the writer most likely had in mind: the same digits, or else the closest of its kind. */
-function nearestFigure(figure: Figure, sources: readonly ParsedText[]): string | undefined {
-  const [stated] = figure.readings;
-  if (!stated) return undefined;
-  let best: { distance: number; text: () => string } | undefined;
-  for (const source of sources) {
-    for (const cited of source.figures) {
-      const [actual] = cited.readings;
-      if (!actual || cited.form === "implied" || cited.kind !== figure.kind) continue;
-      const measured = Boolean(actual.unit ?? stated.unit) || actual.scale !== stated.scale;
-      const sameDigits =
-        nearlyEqual(actual.value / actual.scale, stated.value / stated.scale) ||
-        nearlyEqual(actual.value, stated.value);
-      const alike =
-        actual.unit?.measure === stated.unit?.measure && (Boolean(stated.unit) || cited.noun === figure.noun);
-      if (!sameDigits && !alike) continue;
-      const distance = sameDigits ? (measured && !actual.unit ? 0 : -1) : Math.abs(actual.value - stated.value);
-      if (!best || distance < best.distance) best = { distance, text: () => inContext(source, cited) };
-    }
-  }
-  return best?.text();
-}
-
-/** The figure with the words around it that change its meaning. */
-function inContext(parsed: ParsedText, figure: Figure): string {
-  const noun =
-    figure.noun && parsed.language === "en"
-      ? parsed.tokens[figure.next + (parsed.tokens[figure.next]?.text === "-" ? 1 : 0)]
-      : undefined;
-  return textOf(parsed, { start: figure.hedgeStart ?? figure.start, end: noun?.end ?? figure.end });
 }

@@ -1,9 +1,9 @@
 import { DAY_MS } from "../../support/time.ts";
-import { namesMonth, type Day, type WrittenDate } from "./find-dates.ts";
-import { textOf, type ParsedText } from "../text/parsed-text.ts";
+import type { ParsedText } from "../text/parsed-text.ts";
 import { lexicon } from "../text/tokens.ts";
+import type { Day } from "./find-dates.ts";
 
-/** A page may show the day of the visit, or of an update, before the day that it was written. */
+/** How many of a source's first dates may be its dateline. A page may show the day of the visit, or of an update, before the day that it was written. */
 const DATELINES = 2;
 
 /** The days and years that a claim may name although no source spells them out. */
@@ -54,46 +54,7 @@ export function calendarOf(sources: readonly ParsedText[], knownDays: readonly s
   return { days, years };
 }
 
-function dayOf(time: number): Day {
+export function dayOf(time: number): Day {
   const date = new Date(time);
   return { year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate() };
-}
-
-/** The dates in a source that agree with the claim's as far as both go. News seldom repeats the year. */
-export function datesLike(date: WrittenDate, source: ParsedText): WrittenDate[] {
-  return source.dates.filter((cited) =>
-    date.readings.some((stated) => cited.readings.some((actual) => fits(stated, actual))),
-  );
-}
-
-function fits(stated: Day, actual: Day): boolean {
-  if (stated.month !== actual.month || (stated.day !== undefined && stated.day !== actual.day)) return false;
-  return stated.year === undefined || actual.year === undefined || stated.year === actual.year;
-}
-
-/** What is wrong with a date, or nothing if a source or the calendar bears it out. */
-export function dateProblem(
-  date: WrittenDate,
-  claim: ParsedText,
-  sources: readonly ParsedText[],
-  calendar: Calendar,
-): string | undefined {
-  if (date.readings.some((stated) => calendar.days.some((day) => fits(stated, day)))) return undefined;
-  const { year, month, day } = date.readings[0] ?? {};
-  if (month && !year && !day && sources.some(({ tokens }) => namesMonth(tokens, month))) return undefined;
-  const like = sources.flatMap((source) => datesLike(date, source));
-  if (like.some(({ readings }) => year === undefined || readings[0]?.year === year)) return undefined;
-
-  const stated = textOf(claim, date);
-  const dated = sources.flatMap((source) => source.dates.map((cited) => ({ source, cited, ...cited.readings[0] })));
-  const sameDay = dated.find((other) => day !== undefined && other.month === month && other.day === day && other.year);
-  if (like.length > 0 && !sameDay) {
-    const named = sources.some(({ figures }) =>
-      figures.some((cited) => cited.kind === "year" && cited.readings[0]?.value === year),
-    );
-    if (named || calendar.years.has(year ?? 0)) return undefined;
-    return `The cited text does not give the year of "${stated}".`;
-  }
-  const nearest = sameDay ?? dated.find((other) => other.month === month) ?? dated.find((other) => other.year === year);
-  return `The date "${stated}" is not in the cited text${nearest ? `, which has "${textOf(nearest.source, nearest.cited)}"` : ""}.`;
 }

@@ -1,0 +1,116 @@
+import type { Calculation } from "../calculation/check-formulas.ts";
+import { derivations } from "../calculation/derivations.ts";
+import { doubt, problem, type Objection } from "../objection.ts";
+import { CellCheck } from "../tables/check-cells.ts";
+import { textOf, type ParsedText } from "../text/parsed-text.ts";
+import { agrees, sharesContext } from "./agreement.ts";
+import { directionProblem } from "./direction.ts";
+import { MAX_CANDIDATES, type CitedFigure, type FigureIndex } from "./figure-index.ts";
+import { yearOf, type Figure } from "./figure.ts";
+import { inContext, nearestFigure } from "./nearest-figure.ts";
+import { isSpelledIn, isSupposed, lacksOnlyUnit, mayBeWordedOtherwise } from "./other-wording.ts";
+import { countInItsPlace, figureInItsPlace, similarFigure } from "./rivals.ts";
+import { statedFigures } from "./stated-figures.ts";
+
+interface FigureEvidence {
+  cited: FigureIndex;
+  asked: FigureIndex;
+  nearby: FigureIndex;
+  calculation: Calculation;
+  /** The years that a claim may name without a source. */
+  years: ReadonlySet<number>;
+  inference: boolean;
+}
+
+/** Objects to each figure of a claim that no source has, or that a source has only for something else. */
+export function* checkFigures(claim: ParsedText, evidence: FigureEvidence): Generator<Objection> {
+  const { cited, calculation, years } = evidence;
+  const stated = statedFigures(claim);
+  const support = new Map(
+    stated
+      .filter(
+        (figure) => !calculation.results.has(figure) && !(figure.kind === "year" && years.has(yearOf(figure) ?? 0)),
+      )
+      .map((figure) => [figure, agreeingIn(cited, figure, claim)]),
+  );
+  const cells = new CellCheck(claim, support);
+  let isDerived: ((figure: Figure) => boolean) | undefined;
+
+  for (const [figure, agreeing] of support) {
+    if (agreeing.length === 0) isDerived ??= derivations(claim, support, cited.sources);
+    const objection =
+      agreeing.length > 0
+        ? checkFound(figure, claim, agreeing, cited, cells)
+        : checkMissing(figure, claim, evidence, calculation.likeResults.has(figure) || Boolean(isDerived?.(figure)));
+    if (objection) yield objection;
+  }
+
+  if (calculation.hasFormulas) return;
+  for (const figure of claim.figures) {
+    const rival = stated.includes(figure) ? undefined : countInItsPlace(figure, claim, cited);
+    if (rival) yield contradiction(figure, claim, rival);
+  }
+}
+
+function agreeingIn(index: FigureIndex, figure: Figure, claim: ParsedText): CitedFigure[] {
+  return index.near(figure).filter(({ source, cited }) => agrees(figure, cited, claim, source));
+}
+
+/** A number that the sources repeat more often than this is not traced to one place in them. */
+const MAX_PLACES = 50;
+
+/** The sources have the figure. It may still stand in another row, for another thing, or for a change the other way. */
+function checkFound(
+  figure: Figure,
+  claim: ParsedText,
+  agreeing: readonly CitedFigure[],
+  index: FigureIndex,
+  cells: CellCheck,
+): Objection | undefined {
+  if (agreeing.length > MAX_PLACES) return undefined;
+  const misplaced = cells.check(figure);
+  if (misplaced) return misplaced;
+  const rival = cells.isInTable(figure) ? undefined : figureInItsPlace(figure, claim, agreeing, index);
+  if (rival) return contradiction(figure, claim, rival);
+  if (!agreeing.some(({ source, cited }) => sharesContext(figure, cited, claim, source))) {
+    const similar = similarFigure(figure, claim, index);
+    if (similar) return contradiction(figure, claim, similar);
+    return doubt(`The cited text has the number of "${inContext(claim, figure)}" only about something else.`);
+  }
+  const reversed = directionProblem(figure, claim, agreeing);
+  return reversed ? problem(reversed) : undefined;
+}
+
+/** No source has the figure. That is a problem unless there is a likely reason why code does not see it. */
+function checkMissing(
+  figure: Figure,
+  claim: ParsedText,
+  { cited, asked, nearby, inference }: FigureEvidence,
+  isDerived: boolean,
+): Objection | undefined {
+  if (figure.kind === "label" && isSpelledIn(figure, claim, cited.sources)) return undefined;
+  const named = `The figure "${inContext(claim, figure)}"`;
+  if (agreeingIn(asked, figure, claim).length > 0)
+    return doubt(`${named} is in the question, but not in the cited text.`);
+  if (agreeingIn(nearby, figure, claim).length > 0)
+    return doubt(`${named} is not in the cited text, but elsewhere in what the writer had.`);
+  if (isDerived) return doubt(`${named} seems to be worked out from cited figures, but has no formula.`);
+  if (lacksOnlyUnit(figure, cited)) return doubt(`${named} is in the cited text without its unit or scale.`);
+
+  const isSupposition = isSupposed(figure, claim, inference);
+  if (
+    isSupposition ||
+    mayBeWordedOtherwise(figure, claim, cited.sources) ||
+    cited.near(figure).length >= MAX_CANDIDATES
+  ) {
+    const rival =
+      figureInItsPlace(figure, claim, [], cited) ?? (isSupposition ? undefined : similarFigure(figure, claim, cited));
+    return rival ? contradiction(figure, claim, rival) : doubt(`${named} was not found in the cited text.`);
+  }
+  const nearest = nearestFigure(figure, cited.sources);
+  return problem(`${named} is not in the cited text${nearest ? `, which has "${nearest}"` : ""}.`);
+}
+
+function contradiction(figure: Figure, claim: ParsedText, { source, cited }: CitedFigure): Objection {
+  return problem(`Where the claim has "${textOf(claim, figure)}", the cited text has "${textOf(source, cited)}".`);
+}
