@@ -3,19 +3,21 @@ import { DEPTHS, type Depth } from "../../src/research/schema/request.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { printTable } from "../table.ts";
 import { evaluateClaims } from "./claims.ts";
+import { evaluateFiles } from "./files.ts";
 import { evaluatePages } from "./pages.ts";
 import type { Row } from "./rows.ts";
 import { evaluateRuns } from "./runs.ts";
 import { evaluateTables } from "./tables.ts";
 
 interface Options {
-  only?: "claims" | "pages" | "tables" | "runs";
+  only?: "claims" | "pages" | "tables" | "files" | "runs";
+  files: string[];
   limit?: number;
   depth: Depth;
 }
 
-async function evaluate(dataDir: string | undefined, { only, limit, depth }: Options): Promise<Row[]> {
-  if (dataDir === undefined && only && only !== "runs") {
+async function evaluate(dataDir: string | undefined, { only, files, limit, depth }: Options): Promise<Row[]> {
+  if (dataDir === undefined && only && only !== "runs" && only !== "files") {
     throw new FootnoteError("invalid", `--only ${only} needs a data folder: npm run eval -- <folder> --only ${only}`);
   }
   const wanted = (part: Options["only"]): boolean => (only ?? part) === part;
@@ -23,6 +25,7 @@ async function evaluate(dataDir: string | undefined, { only, limit, depth }: Opt
     ...(dataDir !== undefined && wanted("claims") ? await evaluateClaims(dataDir) : []),
     ...(dataDir !== undefined && wanted("pages") ? await evaluatePages(dataDir) : []),
     ...(dataDir !== undefined && wanted("tables") ? await evaluateTables(dataDir) : []),
+    ...(wanted("files") ? (await Promise.all(files.map(evaluateFiles))).flat() : []),
     ...(wanted("runs") ? await evaluateRuns(dataDir, depth, limit) : []),
   ];
 }
@@ -38,8 +41,13 @@ const program = new Command("npm run eval --")
     "[folder]",
     "holds claims.jsonl, pages.jsonl, tables.jsonl and qa/; without it, Footnote's own twenty questions are run",
   )
-  .addOption(new Option("--only <part>", "measure one part").choices(["claims", "pages", "tables", "runs"]))
+  .addOption(new Option("--only <part>", "measure one part").choices(["claims", "pages", "tables", "files", "runs"]))
   .addOption(new Option("--depth <depth>", "of the whole runs").choices(DEPTHS).default("standard"))
+  .option(
+    "--files <folder...>",
+    "folders of files to read, each with a cases.jsonl that says what their text holds",
+    [],
+  )
   .option("--limit <count>", "run at most this many questions", parseLimit)
   .parse();
 

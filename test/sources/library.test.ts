@@ -75,7 +75,7 @@ test("a refresh reads only what changed and drops what is gone, also after a res
 
 test("what cannot be read is reported, and what is no document is passed over", async () => {
   const passedOver = [".git/a.md", "node_modules/b/c.md", "~$draft.docx", "logo.png", "../outside.txt"];
-  const reported = ["broken.pdf", "huge.csv", "slides.pptx"];
+  const reported = ["broken.pdf", "huge.csv", "slides.odp"];
   save(Object.fromEntries([...passedOver, ...reported].map((name) => [name, "zeppelin"])));
   truncateSync(join(folder, "huge.csv"), MAX_FILE_BYTES + 1);
   symlinkSync(join(scratch, "outside.txt"), join(folder, "link.txt"));
@@ -86,7 +86,7 @@ test("what cannot be read is reported, and what is no document is passed over", 
   expect(Object.fromEntries(state.skipped.map(({ name, reason }) => [name, reason]))).toEqual({
     "broken.pdf": expect.stringContaining("PDF"),
     "huge.csv": expect.stringContaining("limit"),
-    "slides.pptx": expect.stringContaining("format"),
+    "slides.odp": expect.stringContaining("format"),
     "link.txt": expect.stringContaining("out of the folder"),
   });
   expect(await find(library, "zeppelin")).toEqual([]);

@@ -19,7 +19,7 @@ export interface Skipped {
 }
 
 /** People expect these to be searched, so they are reported. Pictures and code are passed over in silence. */
-const OTHER_DOCUMENTS = /\.(doc|xls|pptx?|od[tsp]|rtf|pages|numbers|epub)$/i;
+const OTHER_DOCUMENTS = /\.(doc|xls|ppt|msg|od[tsp]|rtf|pages|numbers|epub)$/i;
 
 /** The folder's real path. */
 export function resolveFolder(folder: string): string {

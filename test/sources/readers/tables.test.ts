@@ -58,6 +58,11 @@ describe("a sheet", () => {
       "Town: Hull; 2024: 9; 2025: 10; Plan: 3",
     ],
     ["a record with a name alone", "Name,Pay,Age\nAnn,10,30\nBob,,\nCy,12,40", "Name: Cy; Pay: 12; Age: 40"],
+    [
+      "sections after a first row",
+      "Item,Sales\nAll,3\nNorway,\nFish,1\nSweden,\nFish,2",
+      "Item: Fish; Sales: 2; Section: Sweden",
+    ],
     ["a grand total after sections", "Item,Sales\nNorway,\nFish,1\nSweden,\nWood,2\nTotal,3", "Item: Total; Sales: 3"],
     [
       "sections of two levels",

@@ -68,7 +68,7 @@ function isLayout(table: Element, rows: readonly Element[][]): boolean {
   // A frame around other tables has few cells of its own.
   const frames = cells.filter((cell) => cell.querySelector("table, h1, h2"));
   const own = cells.filter((cell) => cell.textContent.trim()).length - frames.length;
-  return frames.length > 0 && (own < 2 * frames.length || rows.filter(({ length }) => length > 1).length < 2);
+  return frames.length > 0 && (own <= frames.length || rows.filter(({ length }) => length > 1).length < 2);
 }
 
 /** A cell's lines on one. The rows of a table within it stand in brackets, and figures above each other stay apart. */

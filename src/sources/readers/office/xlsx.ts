@@ -34,6 +34,8 @@ export function readXlsx(archive: Archive): Content {
     workbookPr: ({ attributes }) => (countsFrom1904 ||= /^(1|true)$/.test(attributes.date1904 ?? "")),
     sheet: ({ attributes }) => sheets.push(attributes),
   });
+  const visible = sheets.filter(({ state = "visible" }) => state === "visible");
+  checkRowCount(visible.reduce((rows, sheet) => rows + countRows(file(referenceOf(sheet))), 0));
   const workbook = {
     strings: sharedStrings(file("sharedStrings")),
     styles: stylesOf(file("styles"), countsFrom1904),
@@ -42,13 +44,25 @@ export function readXlsx(archive: Archive): Content {
   };
 
   let blocks: Block[] = [];
-  for (const sheet of sheets.filter(({ state = "visible" }) => state === "visible")) {
+  for (const sheet of visible) {
     blocks = blocks.concat(sheetBlocks(sheet.name ?? null, rowsOf(file(referenceOf(sheet)), workbook)));
     checkLength(blocks.reduce((chars, block) => chars + block.text.length, 0));
   }
   if (workbook.uncomputed === 0) return { blocks };
   const formulas = counted(workbook.uncomputed, "formula");
   return { blocks, unread: `no saved result for ${formulas}; open it in a spreadsheet program and save it again` };
+}
+
+/** The rows with a saved value, found without parsing, so that a workbook far over the limit is refused at once. */
+function countRows(xml: Uint8Array = new Uint8Array()): number {
+  const bytes = Buffer.from(xml.buffer, xml.byteOffset, xml.length);
+  let rows = 0;
+  for (let at = bytes.indexOf("</v>"); at >= 0; at = bytes.indexOf("</v>", at)) {
+    at = bytes.indexOf("</row>", at);
+    if (at < 0) break;
+    rows += 1;
+  }
+  return rows;
 }
 
 function sharedStrings(xml: Uint8Array | undefined): string[] {

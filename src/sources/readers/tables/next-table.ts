@@ -36,6 +36,9 @@ export function endOfBody(rows: readonly Row[], start: number, current: Current,
 function startsTable(rows: readonly Row[], index: number, columnCount: number): boolean {
   const [above, row] = [rows[index - 1], rows[index]];
   if (!above || !row || !looksLikeHeader(row.cells) || index === rows.length - 1) return false;
+  // Most rows of a long table of words end here, before the rows around them are looked at.
+  if (!row.heading && !row.afterGap && !above.afterGap && filled(above).length > 1 && !above.cells.some(isFigure))
+    return false;
   const names = filled(row);
   if (names.length < 2) return false;
   const after = rows.slice(index + 1, index + MAX_HEADING_ROWS);

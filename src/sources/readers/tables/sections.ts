@@ -18,7 +18,10 @@ export function sectionsOf(body: readonly Row[], running: string | undefined): (
   const counts = new Map<string, number>();
   for (const row of body) counts.set(labelOf(row), (counts.get(labelOf(row)) ?? 0) + 1);
   const recurs = (row: Row): boolean => (counts.get(labelOf(row)) ?? 0) > 1;
-  const hasSections = Boolean(running) || (Boolean(names[0]) && names.filter(Boolean).length > 1);
+  // The table opens with one of several names, or the rows under them start with the same label.
+  const openers = body.flatMap((row, index) => (names[index - 1] && !names[index] ? labelOf(row) : []));
+  const startAlike = openers.length > 1 && new Set(openers).size === 1;
+  const hasSections = Boolean(running) || startAlike || (Boolean(names[0]) && names.filter(Boolean).length > 1);
   // Two names in a row are two levels, when the table does it more than once.
   const hasLevels = names.filter((name, index) => name && names[index + 1]).length > 1;
 

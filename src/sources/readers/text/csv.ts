@@ -6,6 +6,7 @@ import { checkRowCount, sheetBlocks, type SheetRow } from "../tables/sheet.ts";
 
 /** The comma is last because it also occurs inside values, as in 1,5: any other separator that fits as well wins. */
 const SEPARATORS = ["\t", ";", "|", ","];
+const MAX_SHEET_ROWS = 2 ** 20;
 const SAMPLE_ROWS = 50;
 const SAMPLE_CHARS = 1000;
 const AS_PEOPLE_SAVE: Options = {
@@ -18,7 +19,11 @@ export function readCsv(source: string): Content {
   checkLength(source.length);
   // Excel takes a first line of `sep=;` as an instruction, and does not show it as a row.
   const hint = /^"?sep=(.)"?(\r\n|\n|\r)/i.exec(source);
-  const text = source.slice(hint?.[0].length);
+  // Excel saves every row that was ever formatted, as a line of separators.
+  let end = source.length;
+  while (end > 0 && ",;\t\r\n".includes(source.charAt(end - 1))) end -= 1;
+  const lineEnd = source.slice(end).search(/[\r\n]/);
+  const text = source.slice(hint?.[0].length, lineEnd < 0 ? undefined : end + lineEnd);
   return { blocks: sheetBlocks(null, markSplitRows(parseRows(text, hint?.[1] ?? separatorOf(text)))) };
 }
 
@@ -27,6 +32,8 @@ function parseRows(text: string, delimiter: string): SheetRow[] {
   let number = 0;
   const keep = (cells: string[]): null => {
     number += 1;
+    // Empty rows take time too, so they count once there are more than a spreadsheet can have.
+    if (number > MAX_SHEET_ROWS) checkRowCount(number);
     if (cells.some((cell) => cell.trim()))
       checkRowCount(rows.push({ number, cells: cells.map((cell) => cell.trim()) }));
     return null;
