@@ -5,18 +5,22 @@ import { printTable } from "../table.ts";
 import { evaluateClaims } from "./claims.ts";
 import { evaluateFiles } from "./files.ts";
 import { evaluatePages } from "./pages.ts";
+import { evaluateFilings, evaluateHandbook } from "./reach.ts";
 import type { Row } from "./rows.ts";
 import { evaluateRuns } from "./runs.ts";
 import { evaluateTables } from "./tables.ts";
 
+const PARTS = ["claims", "pages", "tables", "files", "filings", "handbook", "runs"] as const;
+
 interface Options {
-  only?: "claims" | "pages" | "tables" | "files" | "runs";
+  only?: (typeof PARTS)[number];
+  keep?: string;
   files: string[];
   limit?: number;
   depth: Depth;
 }
 
-async function evaluate(dataDir: string | undefined, { only, files, limit, depth }: Options): Promise<Row[]> {
+async function evaluate(dataDir: string | undefined, { only, files, limit, depth, keep }: Options): Promise<Row[]> {
   if (dataDir === undefined && only && only !== "runs" && only !== "files") {
     throw new FootnoteError("invalid", `--only ${only} needs a data folder: npm run eval -- <folder> --only ${only}`);
   }
@@ -26,6 +30,10 @@ async function evaluate(dataDir: string | undefined, { only, files, limit, depth
     ...(dataDir !== undefined && wanted("pages") ? await evaluatePages(dataDir) : []),
     ...(dataDir !== undefined && wanted("tables") ? await evaluateTables(dataDir) : []),
     ...(wanted("files") ? (await Promise.all(files.map(evaluateFiles))).flat() : []),
+    ...(dataDir !== undefined && wanted("filings")
+      ? await evaluateFilings(dataDir, depth, { limit, dataDir: keep })
+      : []),
+    ...(dataDir !== undefined && wanted("handbook") ? await evaluateHandbook(dataDir, { limit, dataDir: keep }) : []),
     ...(wanted("runs") ? await evaluateRuns(dataDir, depth, limit) : []),
   ];
 }
@@ -39,9 +47,9 @@ const program = new Command("npm run eval --")
   .description("Measures Footnote. Whole runs use the model in your settings, at your cost, or else quotes mode.")
   .argument(
     "[folder]",
-    "holds claims.jsonl, pages.jsonl, tables.jsonl and qa/; without it, Footnote's own twenty questions are run",
+    "holds claims.jsonl, pages.jsonl, tables.jsonl, filings.jsonl, handbook.jsonl and qa/; without it, Footnote's own twenty questions are run",
   )
-  .addOption(new Option("--only <part>", "measure one part").choices(["claims", "pages", "tables", "files", "runs"]))
+  .addOption(new Option("--only <part>", "measure one part").choices(PARTS))
   .addOption(new Option("--depth <depth>", "of the whole runs").choices(DEPTHS).default("standard"))
   .option(
     "--files <folder...>",
@@ -49,6 +57,7 @@ const program = new Command("npm run eval --")
     [],
   )
   .option("--limit <count>", "run at most this many questions", parseLimit)
+  .option("--keep <folder>", "keep the embedding model and the handbook's index here, for the next time")
   .parse();
 
 try {

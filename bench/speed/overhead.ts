@@ -104,7 +104,7 @@ async function rankMs(pages: number): Promise<number> {
     links: [],
   }));
   const startedAt = performance.now();
-  await selectPassages(scratchLedger({ settings: runSettingsOf(parseSettings({})) }, documents), wordRanker, {
+  await selectPassages(await scratchLedger({ settings: runSettingsOf(parseSettings({})) }, documents), wordRanker, {
     queries: ["What did the barrage cost?"],
     maxChars: 12_000,
     today: "2026-10-01",

@@ -20,7 +20,7 @@ import {
   runSettingsOf,
 } from "./configs.ts";
 import type { Settings } from "./settings.ts";
-import { wordRanker } from "../evidence/ranker.ts";
+import { createMeaningRanker } from "../evidence/meaning-ranker.ts";
 import type { SearchProvider } from "../sources/types.ts";
 
 export interface OpenServices extends Services {
@@ -68,7 +68,15 @@ export function openServices(settings: Settings, db: Db, log: Logger, parser: Pa
     models,
     reader,
     hostedAgent: hosted && createHostedAgent(hosted),
-    ranker: wordRanker,
+    rankerFor: (run) =>
+      createMeaningRanker({
+        embedder: () => embeddingModel.embedder(),
+        storedVectors: async () => {
+          const folder = run.request.docsDir ?? settings.FOOTNOTE_DOCS_DIR;
+          return libraries.get(folder ?? "")?.storedVectors();
+        },
+        onError: (err) => log.debug({ err, run: run.id }, "passages were ranked by words alone"),
+      }),
     providersFor: (run) => [...librariesFor(run), ...providers].filter((provider) => mayUse(run, provider)),
     searchNotice: notice,
     priceNotice: () => unpricedNotice(runSettingsOf(settings).models),

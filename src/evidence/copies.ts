@@ -2,6 +2,8 @@
 const SHINGLE_TERMS = 6;
 /** One shingle in four is kept, chosen by its hash, so that two copies keep the same ones. */
 const SAMPLE_MASK = 3;
+/** About 80,000 words, which is more than any story has. */
+const MAX_SHINGLES = 20_000;
 /** Fewer shared shingles than this, about forty words, are a quotation or a standard notice. */
 const MIN_SHARED = 10;
 /** Of the later text. It leaves room for a republisher's own opening and footer. */
@@ -13,20 +15,23 @@ function hashOf(term: string): number {
   return hash;
 }
 
+/** Samples the runs of terms in a text that is given piece by piece. `recent` carries the end of one piece to the next. */
+export function addShingles(shingles: Set<number>, recent: number[], terms: readonly string[]): void {
+  if (shingles.size >= MAX_SHINGLES) return;
+  for (const term of terms) {
+    if (recent.push(hashOf(term)) < SHINGLE_TERMS) continue;
+    const shingle = recent.reduce((sum, hash) => (Math.imul(sum, 31) + hash) | 0, 0);
+    if (((shingle >>> 8) & SAMPLE_MASK) === 0) shingles.add(shingle);
+    recent.shift();
+  }
+}
+
 /** Recognises a story that was read before under another address. */
 export class Stories {
   readonly #firstSeenIn = new Map<number, string>();
 
-  /** Takes the terms of a source's passages, and gives the id of the earlier source that it copies, if any. */
-  add(sourceId: string, terms: readonly (readonly string[])[]): string | null {
-    const hashes = terms.flatMap((ofPassage) => ofPassage.map(hashOf));
-    const shingles = new Set<number>();
-    for (let end = SHINGLE_TERMS; end <= hashes.length; end += 1) {
-      let shingle = 0;
-      for (let at = end - SHINGLE_TERMS; at < end; at += 1) shingle = (Math.imul(shingle, 31) + (hashes[at] ?? 0)) | 0;
-      if (((shingle >>> 8) & SAMPLE_MASK) === 0) shingles.add(shingle);
-    }
-
+  /** Gives the id of the earlier source that this one copies, if any. */
+  add(sourceId: string, shingles: ReadonlySet<number>): string | null {
     const shared = new Map<string, number>();
     for (const shingle of shingles) {
       const earlier = this.#firstSeenIn.get(shingle);

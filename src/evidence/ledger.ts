@@ -2,20 +2,21 @@ import { createHash } from "node:crypto";
 import { canonical } from "./address.ts";
 import { Stories } from "./copies.ts";
 import { type Document, type Passage, type Source, visibilityOf } from "./document.ts";
-import { PassageIndex } from "./passage-index.ts";
-import { cutPassages } from "./passages.ts";
-import type { Match } from "./ranking.ts";
+import { indexInSlices, indexOf, type DocumentIndex } from "./document-index.ts";
+import { headingsOf, type PlacedText } from "./outline.ts";
 import { meritOf, standingOf, type Timing } from "./source-quality.ts";
-import { searchTerms, indexTerms } from "./index-terms.ts";
 
 /** Of the sources that carry one story, all but the best are worth this much. */
 const COPY_MERIT = 0.5;
-/** A page's first passage usually says what the page is about. */
-const OPENING_BONUS = 1.1;
-/** A shorter passage is more likely a caption or a menu than a statement. */
-const SUBSTANTIAL_CHARS = 200;
-/** A title is indexed once for each passage, so a page must not be able to make it long. */
-const MAX_TITLE_CHARS = 200;
+
+/** A source with its passages, which are in the same order as those of its index. */
+export interface Entry {
+  source: Source;
+  passages: readonly Passage[];
+  index: DocumentIndex;
+  /** How many passages the ledger held before it. */
+  offset: number;
+}
 
 /** Everything that a run has read. Ids depend only on the order of adding, so a resumed run rebuilds the same ledger. */
 export class Ledger {
@@ -23,13 +24,11 @@ export class Ledger {
   readonly #sources: Source[] = [];
   readonly #documents: Document[] = [];
   readonly #byAddress = new Map<string, Source>();
-  readonly #byId = new Map<string, { source: Source; passages: Passage[] }>();
-  readonly #passages = new Map<string, Passage>();
-  readonly #headings = new Map<string, string>();
-  readonly #index = new PassageIndex();
+  readonly #entries = new Map<string, Entry>();
+  readonly #passages: Passage[] = [];
   readonly #fingerprint = createHash("sha256");
-  #chars = 0;
   readonly #stories = new Stories();
+  #chars = 0;
 
   constructor(options: { preferSites?: readonly string[] } = {}) {
     this.#preferSites = options.preferSites ?? [];
@@ -44,6 +43,11 @@ export class Ledger {
     return this.#documents;
   }
 
+  /** In the same order as `sources`. */
+  get entries(): Entry[] {
+    return [...this.#entries.values()];
+  }
+
   /** The length of all its passages together. */
   get chars(): number {
     return this.#chars;
@@ -54,6 +58,12 @@ export class Ledger {
     return this.#fingerprint.copy().digest("hex").slice(0, 8);
   }
 
+  /** Adds documents of any size without holding the event loop. They appear together, so no reader sees only some. */
+  async addAll(documents: readonly Document[]): Promise<void> {
+    for (const document of documents) if (!this.has(document.url)) await indexInSlices(document);
+    for (const document of documents) this.add(document);
+  }
+
   /** Adding a page again, under any spelling of its address, gives the source that it already is. */
   add(document: Document): Source {
     const { url, title, published, updated, retrievedAt } = document;
@@ -61,30 +71,21 @@ export class Ledger {
     if (known) return known;
 
     const id = `S${this.#sources.length + 1}`;
-    const shortTitle = title.slice(0, MAX_TITLE_CHARS);
-    const titleTerms = indexTerms(shortTitle);
-    const indexed = document.parts.flatMap(({ text: part, locator }) =>
-      cutPassages(part).map(({ text, under }) => {
-        const passage: Passage = { id: `P${this.#passages.size + 1}`, sourceId: id, text, locator };
-        this.#passages.set(passage.id, passage);
-        this.#chars += text.length;
-        this.#fingerprint.update(`${text.length} `);
-        this.#headings.set(passage.id, `${shortTitle} ${under}`);
-        return { passage, terms: indexTerms(text), headingTerms: [...titleTerms, ...indexTerms(under)] };
-      }),
-    );
-    this.#index.add(indexed);
+    const index = indexOf(document);
+    const offset = this.#passages.length;
+    for (const { text, locator } of index.passages) {
+      this.#passages.push({ id: `P${this.#passages.length + 1}`, sourceId: id, text, locator });
+      this.#chars += text.length;
+    }
+    this.#fingerprint.update(index.passages.map(({ text }) => `${text.length} `).join(""));
 
-    const copyOf = this.#stories.add(
-      id,
-      indexed.map((each) => each.terms),
-    );
+    const copyOf = this.#stories.add(id, index.shingles);
     const standing = visibilityOf(document) === "private" ? "own" : standingOf(url, this.#preferSites);
     const source: Source = { id, url, title, published, ...(updated && { updated }), retrievedAt, standing, copyOf };
     this.#sources.push(source);
     this.#documents.push(document);
     this.#byAddress.set(canonical(url), source);
-    this.#byId.set(id, { source, passages: indexed.map(({ passage }) => passage) });
+    this.#entries.set(id, { source, passages: this.#passages.slice(offset), index, offset });
     return source;
   }
 
@@ -93,50 +94,47 @@ export class Ledger {
   }
 
   source(id: string): Source | undefined {
-    return this.#byId.get(id)?.source;
+    return this.#entries.get(id)?.source;
   }
 
   passage(id: string): Passage | undefined {
-    return this.#passages.get(id);
+    const passage = this.#passages[numberOf(id)];
+    return passage?.id === id ? passage : undefined;
   }
 
   passagesOf(sourceId: string): readonly Passage[] {
-    return this.#byId.get(sourceId)?.passages ?? [];
+    return this.#entries.get(sourceId)?.passages ?? [];
   }
 
-  /** The title and the heading that a passage stands under. */
+  /** A passage's source, and its number there. */
+  locate(passageId: string): { entry: Entry; at: number; place: PlacedText } | undefined {
+    const entry = this.#entries.get(this.passage(passageId)?.sourceId ?? "");
+    const at = numberOf(passageId) - (entry?.offset ?? 0);
+    const place = entry?.index.passages[at];
+    return entry && place && { entry, at, place };
+  }
+
+  /** The passages that are read together with this one, in order: its section, its page or its table. */
+  unitOf(passageId: string): readonly Passage[] {
+    const { entry, at = 0 } = this.locate(passageId) ?? {};
+    const unit = entry?.index.units[entry.index.unitOf[at] ?? 0];
+    return entry?.passages.slice(unit?.start, unit?.end) ?? [];
+  }
+
+  /** The title and the headings that a passage stands under. */
   headingOf(passageId: string): string {
-    return this.#headings.get(passageId) ?? "";
+    const found = this.locate(passageId);
+    return found ? [found.entry.index.title, ...headingsOf(found.entry.index.title, found.place)].join(" ") : "";
   }
 
   /** The ids of the sources that hold a term. */
   sourcesWith(term: string): ReadonlySet<string> {
-    return this.#index.sourcesWith(term);
+    const holding = this.entries.filter(({ index }) => index.inText.has(term) || index.inHeadings.has(term));
+    return new Set(holding.map(({ source }) => source.id));
   }
 
-  /** The passages that share words with the query, best first, by relevance and the merit of their source. */
-  search(query: string, timing: Timing): Match[] {
-    const merits = this.#merits(timing);
-    return Array.from(this.#index.score(searchTerms(query)), ([passage, relevance]) => {
-      const bonus = this.passagesOf(passage.sourceId)[0] === passage ? OPENING_BONUS : 1;
-      return { passage, score: relevance * bonus * (merits.get(passage.sourceId) ?? 1) };
-    }).toSorted((a, b) => b.score - a.score);
-  }
-
-  /** Every passage, best first, by what can be told without the question: its source, its place and its substance. */
-  promising(timing: Timing): Match[] {
-    return [...this.#merits(timing)]
-      .flatMap(([sourceId, merit]) =>
-        this.passagesOf(sourceId).map((passage, at) => {
-          const substance =
-            Math.min(1, passage.text.length / SUBSTANTIAL_CHARS) * (/\p{Nd}/u.test(passage.text) ? 1.3 : 1);
-          return { passage, score: (merit * substance) / Math.log2(at + 2) };
-        }),
-      )
-      .toSorted((a, b) => b.score - a.score);
-  }
-
-  #merits(timing: Timing): Map<string, number> {
+  /** What each source's passages are worth beside their relevance, by the source's id. */
+  merits(timing: Timing): Map<string, number> {
     const told = new Set<string>();
     const bestFirst = this.#sources.toSorted((a, b) => meritOf(b, timing) - meritOf(a, timing));
     return new Map(
@@ -148,4 +146,8 @@ export class Ledger {
       }),
     );
   }
+}
+
+function numberOf(passageId: string): number {
+  return Number(passageId.slice(1)) - 1;
 }

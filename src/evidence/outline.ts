@@ -30,6 +30,9 @@ export function* outline(document: Document): Generator<PlacedText> {
   let path: { level: number; text: string }[] = [];
   let headings: string[] = [];
   let line = 0;
+  /** The locator of the part that holds the last heading. */
+  let headingIn: string | null = null;
+  const above = new Map<Table, readonly string[]>();
 
   for (const { text, locator } of document.parts) {
     let stretch = emptyStretch();
@@ -38,7 +41,14 @@ export function* outline(document: Document): Generator<PlacedText> {
       stretch = emptyStretch();
       for (const { text: passage, under, end } of cutPassages(lines.join("\n"), levels.size === 0)) {
         const likelyHeading = table ? "" : under;
-        yield { text: passage, locator, headings, likelyHeading, table: end > tableStart ? table : null };
+        const rowsOf = end > tableStart ? table : null;
+        yield {
+          text: passage,
+          locator,
+          headings: (rowsOf && above.get(rowsOf)) ?? headings,
+          likelyHeading,
+          table: rowsOf,
+        };
       }
     }
 
@@ -49,9 +59,12 @@ export function* outline(document: Document): Generator<PlacedText> {
       if (opensSection || leavesTable || stretch.chars > MAX_STRETCH_CHARS) yield* cut();
       if (level === undefined) stretch.hasBody = true;
       else {
-        path = [...path.filter((above) => above.level < level), { level, text: content.slice(0, MAX_HEADING_CHARS) }];
+        path = [...path.filter((outer) => outer.level < level), { level, text: content.slice(0, MAX_HEADING_CHARS) }];
         headings = path.map((heading) => heading.text);
+        headingIn = locator;
       }
+      // A table with a title of its own is seldom about the last sub-heading of an earlier page.
+      if (table?.title && !above.has(table)) above.set(table, headingIn === locator ? headings : headings.slice(0, -1));
       if (table && !stretch.table) [stretch.table, stretch.tableStart] = [table, stretch.chars];
       stretch.lines.push(content);
       stretch.chars += content.length + 1;

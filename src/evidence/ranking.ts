@@ -3,7 +3,12 @@ import { sentencesOf } from "./passages.ts";
 
 export interface Match {
   passage: Passage;
+  /** By words and meaning together, where the ranker knows both. Only the scores of one query can be compared. */
   score: number;
+  /** By words alone. It is 0 for a passage that only its meaning found. */
+  wordScore: number;
+  /** About 0 for an unrelated passage and 1 for the query's own words. Null if the passage was not embedded. */
+  similarity: number | null;
 }
 
 /** Each further passage of one story is worth this much of the one before, which lets other sources in. */
@@ -23,7 +28,10 @@ export function varied(matches: readonly Match[], storyOf: (passage: Passage) =>
 }
 
 /** Takes the best new item from each list in turn. The first list, the question's own, has two turns in a round. */
-export function* roundRobin<T>(lists: readonly (readonly T[])[]): Generator<T> {
+export function* roundRobin<T>(
+  lists: readonly (readonly T[])[],
+  isTaken: (item: T) => boolean = () => false,
+): Generator<T> {
   const queues = lists.map((list) => list.values());
   const turns = [...queues, ...queues.slice(0, 1)];
   const given = new Set<T>();
@@ -31,7 +39,7 @@ export function* roundRobin<T>(lists: readonly (readonly T[])[]): Generator<T> {
     before = given.size;
     for (const queue of turns) {
       let item = queue.next().value;
-      while (item && given.has(item)) item = queue.next().value;
+      while (item && (given.has(item) || isTaken(item))) item = queue.next().value;
       if (!item) continue;
       given.add(item);
       yield item;

@@ -1,7 +1,12 @@
+import { eachInSlices } from "../support/time-slices.ts";
 import type { Passage } from "./document.ts";
+import { searchTerms } from "./index-terms.ts";
+import { shownChars } from "./layout.ts";
 import type { Ledger } from "./ledger.ts";
-import type { Ranker, RankOptions } from "./ranker.ts";
-import { fill, roundRobin, varied, type Match } from "./ranking.ts";
+import { sentencesOf } from "./passages.ts";
+import { promising, wordRanker, type Ranker, type RankOptions } from "./ranker.ts";
+import { roundRobin, varied, type Match } from "./ranking.ts";
+import { scoreUnits } from "./word-scores.ts";
 
 /** What one prompt needs from the ledger. */
 export interface EvidenceNeed extends RankOptions {
@@ -10,11 +15,123 @@ export interface EvidenceNeed extends RankOptions {
   maxChars: number;
 }
 
-/** The best passages that fit, best first. Room that matching passages leave goes to the most promising of the rest. */
+/** What a unit's own score by words adds to its best passage's, when both are the best of their kind. */
+const UNIT_WEIGHT = 1;
+/** The room is shared among at least this many units, so in a small prompt a unit is cut down to its best part. */
+const FEWEST_UNITS = 5;
+/** After this many units that did not fit, the room left would only go to scraps. */
+const MAX_MISFITS = 10;
+
+/**
+ * The best units that fit (tables, sections, pages), best first, each with its passages in order. Room that matching
+ * units leave goes to the most promising of the rest. A ledger that fits is given whole, less what it repeats.
+ */
 export async function selectPassages(ledger: Ledger, ranker: Ranker, need: EvidenceNeed): Promise<Passage[]> {
+  const fits = ledger.chars <= need.maxChars;
+  // When everything is shown, its order is not worth the wait for embeddings.
+  const ranked = await (fits ? wordRanker : ranker).rank(ledger, need.queries, need);
   const storyOf = ({ sourceId }: Passage): string => ledger.source(sourceId)?.copyOf ?? sourceId;
-  const ordered = (matches: Match[]): Passage[] => varied(matches, storyOf);
-  const matching = roundRobin((await ranker.rank(ledger, need.queries, need)).map(ordered));
-  const promising = ledger.promising(need).filter(({ passage }) => need.only?.(passage) ?? true);
-  return fill(new Set([...matching, ...ordered(promising)]), need.maxChars);
+  const lists: Passage[][] = [];
+  for (const [at, matches] of ranked.entries()) {
+    lists.push(varied(await byUnit(ledger, need.queries[at] ?? "", matches), storyOf));
+  }
+
+  const selection = new Selection(ledger, need, fits);
+  await selection.take(roundRobin(lists, (passage) => selection.has(passage)));
+  if (!selection.isFull) await selection.take(varied(await promising(ledger, need), storyOf));
+  if (fits) await selection.take(ledger.entries.flatMap(({ passages }) => passages));
+  return selection.passages;
+}
+
+/** Scores each match by its unit too. */
+async function byUnit(ledger: Ledger, query: string, matches: readonly Match[]): Promise<Match[]> {
+  const { entries } = ledger;
+  const scores = await scoreUnits(
+    entries.map(({ index }) => index),
+    searchTerms(query),
+  );
+  const scoresOf = new Map(entries.map((entry, at) => [entry, scores[at]]));
+  const unitScores = matches.map(({ passage }) => {
+    const found = ledger.locate(passage.id);
+    return (found && scoresOf.get(found.entry)?.[found.entry.index.unitOf[found.at] ?? 0]) ?? 0;
+  });
+  const [best, bestUnit] = [matches[0]?.score || 1, Math.max(0, ...unitScores) || 1];
+  return matches
+    .map((match, at) => ({ ...match, score: match.score / best + (UNIT_WEIGHT * (unitScores[at] ?? 0)) / bestUnit }))
+    .toSorted((a, b) => b.score - a.score);
+}
+
+/** Fills a prompt's room, unit by unit. */
+class Selection {
+  readonly passages: Passage[] = [];
+  readonly #ledger: Ledger;
+  readonly #only: (passage: Passage) => boolean;
+  readonly #unitChars: number;
+  /** Those taken, and those passed over as repeats. */
+  readonly #settled = new Set<Passage>();
+  /** The source that first said each sentence. */
+  readonly #saidBy = new Map<string, string>();
+  #room: number;
+  #misfits = 0;
+
+  constructor(ledger: Ledger, { maxChars, queries, only = () => true }: EvidenceNeed, fits: boolean) {
+    this.#ledger = ledger;
+    this.#only = only;
+    this.#room = fits ? Infinity : maxChars;
+    this.#unitChars = this.#room / Math.max(FEWEST_UNITS, queries.length + 1);
+  }
+
+  get isFull(): boolean {
+    return this.#misfits > MAX_MISFITS;
+  }
+
+  has(passage: Passage): boolean {
+    return this.#settled.has(passage);
+  }
+
+  /** Takes each passage with its unit, until the room is used up. */
+  async take(bestFirst: Iterable<Passage>): Promise<void> {
+    await eachInSlices(this.#untilFull(bestFirst), (passage) => {
+      const window = this.#windowAround(passage);
+      const fresh = window.filter((each) => !this.#repeatsAnotherSource(each));
+      const chars = shownChars(this.#ledger, fresh);
+      // The smallest prompt has room for one passage, and none for its labels.
+      const isFirst = this.passages.length === 0 && passage.text.length <= this.#room;
+      if (chars > this.#room && !isFirst) {
+        this.#misfits += 1;
+        return;
+      }
+      this.#room -= chars;
+      this.passages.push(...fresh);
+      for (const each of window) this.#settled.add(each);
+      for (const { text, sourceId } of fresh)
+        for (const sentence of sentencesOf(text)) this.#saidBy.set(sentence, sourceId);
+    });
+  }
+
+  *#untilFull(passages: Iterable<Passage>): Generator<Passage> {
+    for (const passage of passages) {
+      if (this.isFull) return;
+      if (!this.has(passage) && this.#only(passage)) yield passage;
+    }
+  }
+
+  /** What is not yet taken of the passage's unit or, if that is too long, the passage with its nearest neighbours. */
+  #windowAround(passage: Passage): Passage[] {
+    const window = this.#ledger.unitOf(passage.id).filter((each) => !this.has(each) && this.#only(each));
+    const most = Math.min(this.#room, this.#unitChars);
+    while (window.length > 1 && shownChars(this.#ledger, window) > most) {
+      // The text above a passage says what it is about, so the text below goes first.
+      const above = window.indexOf(passage);
+      if (above > window.length - 1 - above) window.shift();
+      else window.pop();
+    }
+    return window;
+  }
+
+  /** Within a source, a repeated line is kept: the same words under another heading say something else. */
+  #repeatsAnotherSource({ text, sourceId }: Passage): boolean {
+    if (this.#ledger.source(sourceId)?.standing === "own") return false;
+    return sentencesOf(text).every((sentence) => (this.#saidBy.get(sentence) ?? sourceId) !== sourceId);
+  }
 }

@@ -24,7 +24,8 @@ export interface Services {
   timeZone: string;
   models: Models | null;
   reader: Reader;
-  ranker: Ranker;
+  /** A new one each time, since it counts what its run has embedded. */
+  rankerFor(run: Run): Ranker;
   hostedAgent: HostedAgent | null;
   /** The web's providers and the folders of documents that this run may search. */
   providersFor(run: Run): SearchProvider[];
@@ -85,7 +86,7 @@ export async function loadInputs(stores: Stores, services: Services, run: Run, s
     models,
     providers: available.filter(({ name }) => pinned.providers.includes(name)),
     reader: services.reader,
-    ranker: services.ranker,
+    ranker: services.rankerFor(run),
     hostedAgent: pinned.hostedAgent ? services.hostedAgent : null,
   };
 }

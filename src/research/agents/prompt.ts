@@ -1,4 +1,5 @@
 import { describeDates, shortName, type Passage, type Source } from "../../evidence/document.ts";
+import { bySource, layOut } from "../../evidence/layout.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { clip } from "../../support/text.ts";
 import type { RunContext } from "../runtime/context.ts";
@@ -36,16 +37,11 @@ export function withinRoom(passages: readonly Passage[], room: number): readonly
   return room >= 1 ? passages : fill(passages, room * passages.reduce((sum, { text }) => sum + text.length, 0));
 }
 
-/** Passages under their sources and in their sources' order, each once. Models see site names and never addresses. */
+/** Passages under their sources and headings, in their sources' order, each once. Models see site names and never addresses. */
 export function evidence(ledger: Ledger, passages: readonly Passage[]): string {
-  const sourceIds = [...new Set(passages.map((passage) => passage.sourceId))];
-  const groups = sourceIds.flatMap((sourceId) => {
+  const groups = [...bySource(passages)].flatMap(([sourceId, ofSource]) => {
     const source = ledger.source(sourceId);
-    const lines = ledger
-      .passagesOf(sourceId)
-      .filter((passage) => passages.some(({ id }) => id === passage.id))
-      .map(({ id, text, locator }) => `[${id}] ${locator ? `(${locator}) ` : ""}${text.replace(/\s*\n\s*/g, " / ")}`);
-    return source ? [[heading(source), ...lines].join("\n")] : [];
+    return source ? [[heading(source), ...layOut(ledger, ofSource)].join("\n")] : [];
   });
   return tagged("passages", groups.join("\n\n"));
 }

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import { describeDates, shortName, type Document } from "../../evidence/document.ts";
+import { describeDates, shortName, type Document, type Passage } from "../../evidence/document.ts";
 import { indexTerms } from "../../evidence/index-terms.ts";
 import type { Tool } from "../../models/types.ts";
 import { clip } from "../../support/text.ts";
@@ -30,12 +30,12 @@ export interface SearcherReport {
 
 const MAX_TURNS = 7;
 const MAX_TOOL_CALLS = 10;
-const EXCERPT_CHARS = 1500;
+const EXCERPT_CHARS = 3000;
 const LINKS_SHOWN = 6;
 
 const INSTRUCTIONS = `You gather evidence on one objective for a researcher, who will read every page that you open. You do not write the answer.
 
-Search with 2 to 8 words. Read the one or two results most likely to be primary, official or recent: a snippet is not evidence. When a page reveals a name, a document or a link that the objective hinges on, follow it. Note each fact that settles part of the objective. Stop when it is settled or two searches in a row bring nothing new, and then reply "done".
+Search with 2 to 8 words. Read the one or two results most likely to be primary, official or recent: a snippet is not evidence. When a page reveals a name, a document or a link that the objective hinges on, follow it. You see only part of a long document: read it again for more, or look for words inside it. Note each fact that settles part of the objective. Stop when it is settled or two searches in a row bring nothing new, and then reply "done".
 
 Results and links are numbered, and you can open only those, by their number.
 
@@ -54,6 +54,14 @@ export async function sendSearcher(
   // One call at a time, so that step names and result numbers come out the same on a replay.
   const limited = pLimit(1);
   let calls = 0;
+  const opened = new Map<string, Document>();
+  const lookedFor: string[] = [];
+  let shown = "";
+  async function show(step: string, documents: readonly Document[], queries: string[]): Promise<string> {
+    const excerpt = await excerptOf(run, topic, step, documents, { queries, shown });
+    shown += `${excerpt}\n`;
+    return excerpt;
+  }
   const tool = (
     toolName: string,
     parameter: string,
@@ -85,11 +93,14 @@ export async function sendSearcher(
   async function open(number: string, step: string): Promise<string> {
     const candidate = offered[Number(number) - 1];
     if (!candidate) return "There is no result or link with that number.";
-    const known = [...run.ledger.documents, ...readSoFar].find(({ url }) => url === candidate.url);
+    const known =
+      opened.get(candidate.url) ?? [...run.ledger.documents, ...readSoFar].find(({ url }) => url === candidate.url);
     const [document] = known ? [known] : await read(run, { name: step, round, candidates: [candidate], want: 1 });
     if (!document) return "That page could not be read, or has been read already.";
-    gathered.documents.push(document);
-    const excerpt = await excerptOf(run, topic, step, [document], [objective, ...gathered.notes]);
+    if (!opened.has(candidate.url)) gathered.documents.push(document);
+    opened.set(candidate.url, document);
+    const excerpt = await show(step, [document], [objective, ...gathered.notes]);
+    if (!excerpt) return "You have seen all of that page.";
     const links = promisingLinks(run, document, `${objective} ${excerpt}`).map((link) => offer(link, link.label));
     return joined(
       tagged("page", `${document.title} (${describeDates(document)})\n${excerpt}`),
@@ -97,9 +108,28 @@ export async function sendSearcher(
     );
   }
 
+  async function lookInside(words: string, step: string): Promise<string> {
+    lookedFor.push(clip(words, 200));
+    const documents = [...opened.values(), ...readSoFar, ...run.ledger.documents];
+    return (
+      tagged("found", await show(step, documents, [words])) || "There is nothing more to see in what has been read."
+    );
+  }
+
   const tools = [
     tool("search", "query", "Searches, and lists numbered results.", find),
-    tool("read", "number", "Opens a numbered result or link, and shows what it says on the objective.", open),
+    tool(
+      "read",
+      "number",
+      "Opens a numbered result or link, and shows what it says on the objective. Read it again for more.",
+      open,
+    ),
+    tool(
+      "look_inside",
+      "words",
+      "Searches inside the pages and files that have been read, attachments included.",
+      lookInside,
+    ),
     tool(
       "note",
       "fact",
@@ -115,30 +145,39 @@ export async function sendSearcher(
     maxTurns: MAX_TURNS,
     tools,
   } as const;
-  const known = tagged(
-    "read-so-far",
-    readSoFar.length > 0 ? await excerptOf(run, topic, name, readSoFar, [objective]) : null,
-  );
+  const known = tagged("read-so-far", readSoFar.length > 0 ? await show(name, readSoFar, [objective]) : null);
   const prompt = joined(known, briefing(run, topic), tagged("objective", objective));
   await withFallback(run, runToolAgent(run, name, agent, prompt), () => null);
 
-  if (calls > 0) return gathered;
+  // The last notes steer the ranking. With too few, what was looked for has to lead the judge to the same passages.
+  if (calls > 0) return { ...gathered, notes: [...lookedFor, ...gathered.notes] };
   // Some models never call a tool. The objective is then searched as it would be at a lesser depth.
   const { hits: candidates } = await search(run, topic, { name: `${name}, in code`, round, queries: [objective] });
   return { documents: await read(run, { name: `${name}, in code`, round, candidates, want: 2 }), notes: [] };
 }
 
+/** The best of the documents for the queries, without what the searcher has been `shown` already. */
 function excerptOf(
   run: RunContext,
   topic: Topic,
   name: string,
   documents: readonly Document[],
-  queries: string[],
+  { queries, shown = "" }: { queries: string[]; shown?: string },
 ): Promise<string> {
   return run.steps.step(`${name}: excerpt`, async () => {
-    const need = { ...timingOf(run, topic), queries, maxChars: EXCERPT_CHARS };
-    const passages = await selectPassages(scratchLedger(run, documents), run.ranker, need);
-    return passages.map(({ text }) => text).join("\n");
+    const only = ({ text }: Passage): boolean => !shown.includes(text);
+    const need = { ...timingOf(run, topic), queries, maxChars: EXCERPT_CHARS, only };
+    const ledger = await scratchLedger(run, documents);
+    const passages = await selectPassages(ledger, run.ranker, need);
+    const lines = passages.map(({ text, locator, sourceId }, at) => {
+      const before = passages[at - 1];
+      if (before?.sourceId === sourceId && before.locator === locator) return text;
+      const place = [ledger.sources.length > 1 && clip(ledger.source(sourceId)?.title ?? "", 80), locator].filter(
+        Boolean,
+      );
+      return place.length > 0 ? `(${place.join(", ")}) ${text}` : text;
+    });
+    return lines.join("\n");
   });
 }
 

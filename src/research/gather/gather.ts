@@ -42,12 +42,12 @@ export async function gatherFromAsker(
 }
 
 /** Adds what parallel branches read to the ledger, in the order of the branches and so the same on every replay. */
-export function keep({ ledger }: RunContext, branches: readonly (readonly Document[])[]): void {
-  for (const document of branches.flat()) ledger.add(document);
+export function keep({ ledger }: RunContext, branches: readonly (readonly Document[])[]): Promise<void> {
+  return ledger.addAll(branches.flat());
 }
 
 /** Starts the ledger with what the parent read. A file that is attached again replaces the earlier one of its name. */
-export function inheritLedger(run: RunContext): void {
+export async function inheritLedger(run: RunContext): Promise<void> {
   const attached = new Set(run.uploads.map(({ name }) => fileAddress(name)));
-  keep(run, [run.parent?.documents.filter(({ url }) => !attached.has(url)) ?? []]);
+  await keep(run, [run.parent?.documents.filter(({ url }) => !attached.has(url)) ?? []]);
 }

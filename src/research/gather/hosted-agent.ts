@@ -54,7 +54,7 @@ export async function withHostedAgent<T>(
   if (costUsd !== null) release();
   if (!report) return { result, leads: [] };
   const candidates = report.urls.map((url) => ({ url })).filter(({ url }) => admits(run, { url, published: null }));
-  keep(run, [await read(run, { name: "hosted agent: read", round, candidates, want: PAGES_FROM_AGENT })]);
+  await keep(run, [await read(run, { name: "hosted agent: read", round, candidates, want: PAGES_FROM_AGENT })]);
   return { result, leads: [clip(report.lead, LEAD_CHARS)] };
 }
 

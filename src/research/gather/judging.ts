@@ -1,6 +1,7 @@
 import type { Passage } from "../../evidence/document.ts";
 import { keywords } from "../../evidence/index-terms.ts";
-import { fill, roundRobin } from "../../evidence/ranking.ts";
+import { firstThatFit } from "../../evidence/layout.ts";
+import { roundRobin } from "../../evidence/ranking.ts";
 import { counted } from "../../support/text.ts";
 import { askJudge, type JudgeReply } from "../agents/judge.ts";
 import { judgeInCode } from "../quotes/judge.ts";
@@ -71,7 +72,7 @@ async function judgeAs(run: RunContext, name: string, topic: Topic, phase: Phase
   const { ledger, ranker, settings, steps } = run;
   const hasModel = settings.models !== null && ledger.sources.length > 0;
   const shown = hasModel
-    ? fill(new Set([...topic.pinned, ...(await evidenceFor(run, name, topic))]), settings.evidenceChars)
+    ? firstThatFit(ledger, [...topic.pinned, ...(await evidenceFor(run, name, topic))], settings.evidenceChars)
     : [];
   // A reply stored before an upgrade still steers the run as it did, but it was given on other passages.
   const isStale = hasModel && (await rankingStep(run, `${name}: stored`, async () => steps.keys.has(name)));
@@ -127,7 +128,7 @@ async function evidenceFor(run: RunContext, name: string, topic: Topic): Promise
     },
     { maxChars: maxChars / 2 },
   ]);
-  return fill(new Set([...basis, ...roundRobin([unseen, best])]), evidenceChars);
+  return firstThatFit(run.ledger, [...basis, ...roundRobin([unseen, best])], evidenceChars);
 }
 
 function subjectOf({ ledger }: RunContext, { question }: Topic): string {

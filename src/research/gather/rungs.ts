@@ -99,7 +99,7 @@ async function firstSearch(
   const task = { name: `round ${round}`, round, queries, answer: true, want: PAGES_TO_ANSWER };
   const searching = topic.aboutFiles ? { documents: [], leads: [] } : gather(run, topic, task);
   const [named, { documents, leads }] = await all([gatherFromAsker(run, round, revisit), searching]);
-  keep(run, [named, documents]);
+  await keep(run, [named, documents]);
   return withWholeFiles(run, extended(topic, { leads }));
 }
 
@@ -114,7 +114,7 @@ export async function broaden(run: RunContext, topic: Topic, queries: readonly s
     withText: true,
     want,
   });
-  keep(run, [documents]);
+  await keep(run, [documents]);
   return extended(topic, { leads });
 }
 
@@ -128,7 +128,7 @@ export async function target(
   const round = await beginRound(run, purpose);
   const want = Math.max(PAGES_TO_TARGET, queries.length + 1);
   const { documents, leads } = await gather(run, topic, { name: `round ${round}`, round, queries, want });
-  keep(run, [documents]);
+  await keep(run, [documents]);
   return extended(topic, { leads, angles: queries });
 }
 
@@ -146,7 +146,7 @@ export async function pursue(
       sendSearcher(run, topic, { name: `round ${round}: searcher ${index + 1}`, round, objective }),
     ),
   );
-  keep(
+  await keep(
     run,
     gathered.map(({ documents }) => documents),
   );

@@ -61,7 +61,7 @@ export async function querySheets(run: RunContext, name: string, topic: Topic): 
       run.notices.add(text);
       continue;
     }
-    keep(run, [[value.document]]);
+    await keep(run, [[value.document]]);
     passages.push(...ledger.passagesOf(ledger.sources.at(-1)?.id ?? ""));
   }
   return passages;

@@ -65,9 +65,12 @@ export interface RunContext extends Readonly<RunInputs> {
 }
 
 /** A ledger for one branch's own reading, with ids that mean nothing outside it. */
-export function scratchLedger({ settings }: Pick<RunContext, "settings">, documents: readonly Document[] = []): Ledger {
+export async function scratchLedger(
+  { settings }: Pick<RunContext, "settings">,
+  documents: readonly Document[] = [],
+): Promise<Ledger> {
   const ledger = new Ledger({ preferSites: settings.preferSites });
-  for (const document of documents) ledger.add(document);
+  await ledger.addAll(documents);
   return ledger;
 }
 

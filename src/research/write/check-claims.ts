@@ -61,7 +61,7 @@ export async function checkAgainstSources(
     parts: [{ text, locator: null }],
     links: [],
   }));
-  const ledger = scratchLedger({ settings }, documents);
+  const ledger = await scratchLedger({ settings }, documents);
   const need = { queries: [claim], maxChars: settings.evidenceChars / 2, today, timeSensitive: false };
   const best = await selectPassages(ledger, wordRanker, need);
   const formula = formulas?.join("; ") || null;

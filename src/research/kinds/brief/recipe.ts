@@ -6,6 +6,6 @@ import type { Topic } from "../../runtime/topic.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
 
 export async function researchBrief(run: RunContext, asked: Topic): Promise<DraftBrief> {
-  inheritLedger(run);
+  await inheritLedger(run);
   return writeBrief(run, await investigate(run, asked, { conversation: run.request.context }));
 }

@@ -10,7 +10,7 @@ import type { Topic } from "../../runtime/topic.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
 
 export async function answerFollowUp(run: RunContext, asked: Topic): Promise<DraftBrief> {
-  inheritLedger(run);
+  await inheritLedger(run);
   return write(run, await investigate(run, asked, { conversation: conversationOf(run), newQuestion: true }), [
     FOLLOW_UP,
   ]);

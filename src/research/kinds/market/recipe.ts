@@ -36,7 +36,7 @@ export async function briefOnMarket(run: RunContext, asked: Topic): Promise<Draf
   const { leads } = await withHostedAgent(run, topic, async () => {
     const limited = pLimit(run.settings.specialists);
     // Also after Stop, so that a brief can be made of what was read.
-    const keepAll = (): void =>
+    const keepAll = (): Promise<void> =>
       keep(
         run,
         reports.map(({ documents }) => documents),

@@ -57,7 +57,7 @@ export function candidateFinder(run: RunContext, topic: Topic): () => Promise<Ca
     const before = ledger.sources.length;
     const searching = gather(run, topic, { name, round, queries, withText: true, want: FINDER.limits.pages });
     const [named, { documents }] = await all([round === 1 ? gatherFromAsker(run, round) : [], searching]);
-    keep(run, [named, documents]);
+    await keep(run, [named, documents]);
     sourceIds.push(...ledger.sources.slice(before).map(({ id }) => id));
 
     // A long directory is taken up where the last call left it.

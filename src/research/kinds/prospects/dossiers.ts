@@ -41,7 +41,7 @@ export async function compileDossiers(
       return { pages, documents: await read(run, { name, round, candidates, want: candidates.length }) };
     }),
   );
-  keep(
+  await keep(
     run,
     gathered.map(({ documents }) => documents),
   );

@@ -6,7 +6,7 @@ import type { Topic } from "../../runtime/topic.ts";
 import type { DraftBrief } from "../../write/assemble.ts";
 
 export async function writeUpFindings(run: RunContext, asked: Topic): Promise<DraftBrief> {
-  inheritLedger(run);
+  await inheritLedger(run);
   const { language, title, subQuestions } = await plan(run, "plan", asked, null);
   const written = await writeBrief(run, { ...asked, language, title, subQuestions, angles: subQuestions });
   run.shortfalls.add("The research was stopped early: this brief rests on what had been found by then.");
