@@ -57,6 +57,16 @@ test("headings and labels that wrap are joined", async () => {
   );
 });
 
+test("headings may be turned on their side", async () => {
+  const turned = ["Sales", "Net cost", "Staff"].map((text, index) => ({
+    raw: `BT /F1 11 Tf 0 1 -1 0 ${190 + index * 120} 715 Tm (${text}) Tj ET`,
+  }));
+  expect(await linesOf([...turned, ...table(["Aby|140|20|3", "Oby|90|10|2"])])).toEqual([
+    "Aby; Sales: 140; Net cost: 20; Staff: 3",
+    "Oby; Sales: 90; Net cost: 10; Staff: 2",
+  ]);
+});
+
 test("a second table takes its own headings", async () => {
   const lines = await linesOf(table(["*Town|Staff", "Aby|14", "Oby|9", "*Ship|Crew", "Tern|5", "Gull|7"]));
   expect([lines[1], lines[3]]).toEqual(["Town: Oby; Staff: 9", "Ship: Gull; Crew: 7"]);

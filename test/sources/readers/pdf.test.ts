@@ -59,6 +59,13 @@ describe("text", () => {
     );
   });
 
+  it("is read once where each letter is drawn twice", async () => {
+    const letters = ["4", "8"].flatMap((digit, index) =>
+      [0, 1].map((shift) => ({ text: digit, x: 60 + index * 6.1 + shift, y: 700 })),
+    );
+    expect(await text(buildPdf([letters]))).toBe("48");
+  });
+
   it("keeps a decimal point whose glyph also names a space", async () => {
     expect(await text(withCharacters("Total 360.6", { ".": " ." }))).toBe("Total 360.6");
   });
@@ -78,6 +85,16 @@ describe("text", () => {
 
   it("runs from the right in Arabic, ligatures too", async () => {
     expect(await text(withCharacters("dcb 25 a", { a: "في", b: "خ", c: "لا", d: "ل" }))).toBe("في 25 خلال");
+  });
+
+  it("puts brackets and commas where Hebrew has them", async () => {
+    expect(await text(withCharacters("dc ,2024 (ba)", { a: "ש", b: "ם", c: "ב", d: "ו" }))).toBe("(שם) 2024, בו");
+  });
+
+  it("is left out, with a notice, where its font names no characters", async () => {
+    const glyphNumbers = "+HOOR\u0003ZRUOG\u0003".repeat(10);
+    const document = await read(buildPdf([["Terms"], [{ text: glyphNumbers, size: 5 }]]));
+    expect([textOf(document), document.unread]).toEqual(["Terms", expect.stringContaining("page 2; run OCR")]);
   });
 
   it("follows two columns of prose", async () => {

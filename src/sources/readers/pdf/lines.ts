@@ -1,6 +1,17 @@
 import { isClosingSign, isFigure, isNoValue, isOpeningSign, isYear } from "../tables/cells.ts";
-import { extentOf, fromLeft, gapBetween, lastOf, runsOf, type Box, type Extent, type Run } from "./geometry.ts";
-import { RAISED, RIGHT_TO_LEFT, SAME_LINE, type Word } from "./words.ts";
+import {
+  extentOf,
+  fromLeft,
+  gapBetween,
+  lastOf,
+  overlaps,
+  runsOf,
+  type Box,
+  type Extent,
+  type Run,
+} from "./geometry.ts";
+import { inReadingOrder, RIGHT_TO_LEFT, withBracketsTurned } from "./right-to-left.ts";
+import { RAISED, SAME_LINE, type Word } from "./words.ts";
 
 /** Words that belong together on one baseline: a line, or one cell of it. */
 export interface Phrase extends Extent {
@@ -28,14 +39,16 @@ const NO_GAP = 0.08;
 
 /** In the file's own order, which follows columns better than any guess from positions. */
 export function linesOf(words: readonly Word[]): Run<Word>[] {
-  return runsOf(
-    words,
-    (last, word) => last.turn === word.turn && Math.abs(last.y - word.y) < Math.max(last.size, word.size) * SAME_LINE,
-  );
+  return runsOf(words, (last, word) => {
+    // A raised or lowered figure may be small, but it never stands above or below the word before it.
+    const size =
+      overlaps(last, word) || word.x < last.x ? Math.min(last.size, word.size) : Math.max(last.size, word.size);
+    return last.turn === word.turn && Math.abs(last.y - word.y) < size * SAME_LINE;
+  });
 }
 
 /** From the top of the page down, in whatever order the file draws them, and parted into a table's cells. */
-export function rowsOf(words: readonly Word[], walls: readonly Box[]): Line[] {
+export function rowsOf(words: readonly Word[], walls: readonly Box[] = []): Line[] {
   const bands = runsOf(
     words.toSorted((one, other) => one.y - other.y),
     (last, word, [first]) => {
@@ -58,7 +71,10 @@ export function rowsOf(words: readonly Word[], walls: readonly Box[]): Line[] {
 }
 
 export function lineOf(cells: Phrase[], words: Run<Word>): Line {
-  return { ...phraseOf(words), cells };
+  const [only, second] = cells;
+  const { text, left, right, y, size, bold } =
+    only && !second && only.words.length === words.length && only.left === words[0].left ? only : phraseOf(words);
+  return { text, words, left, right, y, size, bold, cells };
 }
 
 export function phraseOf(words: Run<Word>): Phrase {
@@ -73,6 +89,7 @@ function isWalled(last: Word, word: Word, walls: readonly Box[]): boolean {
 
 function sharesCell(last: Word, word: Word, cell: Run<Word>): boolean {
   const gap = (word.left - last.right) / Math.max(last.size, word.size);
+  if (last.isCell || word.isCell) return false;
   if (gap > CELL_GAP) return cell.length === 1 && /^[•◦▪●]$/.test(last.text);
   // In a typewriter's font, the spaces in "1 - 2" are as wide as the hyphen.
   const hyphen = [word, ...cell.slice(1).slice(-1)].find(({ text }) => text === "-");
@@ -95,13 +112,12 @@ function withSigns(cells: readonly Phrase[]): Phrase[] {
   return joined.map((run) => {
     if (run.length === 1) return run[0];
     const figure = run.find(({ text }) => /\d/.test(text)) ?? lastOf(run);
-    return { ...figure, text: run.map(({ text }) => text).join(""), words: concat(run) };
+    return {
+      ...figure,
+      text: run.map(({ text }) => text).join(""),
+      words: [...run[0].words, ...run.slice(1).flatMap(({ words }) => words)],
+    };
   });
-}
-
-export function concat(phrases: Run<Phrase>): Run<Word> {
-  const [first, ...rest] = phrases;
-  return [...first.words, ...rest.flatMap(({ words }) => words)];
 }
 
 /** A figure, a year, or what stands in their place. */
@@ -109,36 +125,20 @@ export function isValue(text: string): boolean {
   return isFigure(text) || isYear(text) || (isNoValue(text) && !isOpeningSign(text) && !/^[&/%]$/.test(text));
 }
 
-export function isRightToLeft(words: readonly Word[]): boolean {
-  const count = words.filter(({ text }) => RIGHT_TO_LEFT.test(text)).length;
-  return count > 0 && count >= words.filter(({ text }) => /[a-z]/i.test(text)).length;
-}
-
-/** Latin words and figures keep their order within Arabic or Hebrew, and the other way round. */
-export function inReadingOrder(words: readonly Word[]): Word[] {
-  const isMirrored = isRightToLeft(words);
-  const isGuest = ({ text }: Word): boolean =>
-    isMirrored ? /[a-z]/i.test(text) && !RIGHT_TO_LEFT.test(text) : RIGHT_TO_LEFT.test(text);
-  const sorted = words.toSorted((one, other) => one.x - other.x);
-  const runs = runsOf(isMirrored ? sorted.reverse() : sorted, (last, word) => isGuest(last) && isGuest(word));
-  return runs.flatMap((run) => run.reverse());
-}
-
 function textOf(words: Run<Word>): string {
   if (words.length === 1) return words[0].text;
-  let text = "";
-  let last: Word | undefined;
-  for (const word of inReadingOrder(words)) {
-    const touches =
-      last && Math.abs(word.index - last.index) > 1 && Math.abs(gapBetween(last, word)) < word.size * NO_GAP;
-    const isNote =
-      last &&
-      last.y - word.y > last.size * RAISED &&
-      word.size < last.size &&
-      /\d$/.test(last.text) &&
-      /^\d/.test(word.text);
-    text += isNote ? `^${word.text}` : last && !touches ? ` ${word.text}` : word.text;
-    last = word;
-  }
-  return text;
+  const sorted = words.toSorted((one, other) => one.x - other.x);
+  const isMixed = words.some(({ text }) => RIGHT_TO_LEFT.test(text));
+  const ordered = isMixed ? inReadingOrder(sorted) : sorted;
+  const text = ordered.map((word, index) => between(ordered[index - 1], word, isMixed) + word.text).join("");
+  return isMixed ? withBracketsTurned(text) : text;
+}
+
+function between(last: Word | undefined, word: Word, isMixed: boolean): string {
+  if (!last) return "";
+  const isRaised = last.y - word.y > last.size * RAISED && word.size < last.size;
+  if (isRaised && /\d$/.test(last.text) && /^\d/.test(word.text)) return "^";
+  const areDrawnApart =
+    (isMixed && !/^\p{L}{2}$/u.test(last.text.slice(-1) + word.text[0])) || Math.abs(word.index - last.index) > 1;
+  return areDrawnApart && Math.abs(gapBetween(last, word)) < word.size * NO_GAP ? "" : " ";
 }

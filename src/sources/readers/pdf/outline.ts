@@ -18,11 +18,10 @@ export function withHeadings(pages: readonly (readonly Piece[])[]): Block[][] {
   const paragraphs = pages.flat().filter(isParagraph);
   const body = bodyTypeOf(paragraphs);
   const counts = new Map<string, number>();
-  const wording = ({ text }: Paragraph): string => text.replace(/\d+/g, "");
   const candidates = paragraphs.filter((each) => standsOut(each, body));
   for (const each of candidates) counts.set(each.text, (counts.get(each.text) ?? 0) + 1);
   const maxCount = Math.max(RUNNING.pages, pages.length * RUNNING.share);
-  const headings = new Set(candidates.filter((each) => (counts.get(each.text) ?? 0) <= maxCount && wording(each)));
+  const headings = new Set(candidates.filter((each) => (counts.get(each.text) ?? 0) <= maxCount));
   const ranks = [...new Set([...headings].map(rankOf))].sort((a, b) => b - a);
   return pages.map((pieces) =>
     pieces.map((piece) => {
@@ -72,11 +71,14 @@ function headlineOf(pieces: readonly Piece[]): string | undefined {
   const worded = pieces.filter(isParagraph).filter(({ text }) => /\p{L}{2}/u.test(text));
   const runs = runsOf(worded, (last, each) => Math.abs(rankOf(last) - rankOf(each)) < 2);
   const headline = leastBy(runs, ([first]) => -Math.floor(rankOf(first) / 2));
-  const isAlone = runs.length === 1 && pieces.every(isParagraph);
-  const lineCount = headline?.reduce((count, each) => count + each.lineCount, 0) ?? 0;
-  // Among the headings of sections, only one that opens the page can be the title.
-  const isOneOfMany =
-    headline !== runs[0] && runs.filter(([first]) => headline && rankOf(first) === rankOf(headline[0])).length > 1;
-  if (!headline || isAlone || isOneOfMany || lineCount > MAX_HEADLINE_LINES) return undefined;
-  return headline.map(({ text }) => text).join(" ");
+  if (!headline || (runs.length === 1 && pieces.every(isParagraph))) return undefined;
+  // After prose, it is the heading of a section, if others are set like it.
+  const followsProse = worded.slice(0, worded.indexOf(headline[0])).some(({ lineCount }) => lineCount > 2);
+  if (followsProse && runs.some((run) => run !== headline && rankOf(run[0]) === rankOf(headline[0]))) return undefined;
+  const isShort = (own: readonly Paragraph[]): boolean =>
+    own.reduce((count, each) => count + each.lineCount, 0) <= MAX_HEADLINE_LINES;
+  return [headline, headline.slice(0, 1)]
+    .find(isShort)
+    ?.map(({ text }) => text)
+    .join(" ");
 }

@@ -1,7 +1,8 @@
 import { isScaleNote } from "../tables/cells.ts";
 import { joinLines, startsItem } from "../text/plain-text.ts";
-import { extentOf, gapBetween, lastOf, overlaps, runsOf, type Extent, type Run } from "./geometry.ts";
-import { inReadingOrder, isRightToLeft, lineOf, linesOf, phraseOf, type Line } from "./lines.ts";
+import { extentOf, fromLeft, gapBetween, lastOf, overlaps, runsOf, type Extent, type Run } from "./geometry.ts";
+import { lineOf, linesOf, phraseOf, type Line } from "./lines.ts";
+import { isRightToLeft } from "./right-to-left.ts";
 import type { Word } from "./words.ts";
 
 /** Also a heading or a list item. */
@@ -78,12 +79,15 @@ export function paragraphsOf(words: readonly Word[], width: Extent): Paragraph[]
 
 function proseLine(words: Run<Word>): Line {
   const cells = runsOf(
-    inReadingOrder(words),
+    words.toSorted(fromLeft),
     (last, word, cell) =>
       gapBetween(extentOf(cell), word) < Math.max(last.size, word.size) * COLUMN_GAP ||
       (cell.length === 1 && MARKER.test(last.text) && /^\p{L}/u.test(word.text)),
   ).map(phraseOf);
-  return { ...lineOf(cells, words), text: cells.map(({ text }) => text).join(CELL_SEPARATOR) };
+  return {
+    ...lineOf(cells, words),
+    text: (isRightToLeft(words) ? cells.toReversed() : cells).map(({ text }) => text).join(CELL_SEPARATOR),
+  };
 }
 
 /** Whether the next line's first word would not have fitted on this one. */

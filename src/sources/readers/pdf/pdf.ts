@@ -18,7 +18,10 @@ export async function readPdf(bytes: Uint8Array): Promise<Content> {
   const scanned = scannedPages(pages);
   const damaged = pages.flatMap((page, index) => (page ? [] : index + 1));
   if (damaged.length === pages.length) throw new Error("no page could be opened");
-  if (scanned.length > 0 && pages.every((page, index) => scanned.includes(index + 1) || !wordingOf(page))) {
+  if (
+    scanned.length > 0 &&
+    pages.every((page, index) => (scanned.includes(index + 1) && !page?.isGarbled) || !wordingOf(page))
+  ) {
     throw new FootnoteError("unusable", "a scanned PDF, or one whose text cannot be extracted: run OCR on it first");
   }
   const gaps = [
@@ -65,11 +68,13 @@ function readPages(pdf: Pdf): (Page | undefined)[] {
   });
 }
 
-/** The numbers of the pages with a picture and no text, or only a page number or a stamp that recurs. */
+/** The numbers of the pages whose text is garbled, or that have a picture and at most a number or a recurring stamp. */
 function scannedPages(pages: readonly (Page | undefined)[]): number[] {
-  const stamps = pages.map((page) => (page?.hasPicture ? wordingOf(page) : null));
+  const stamps = pages.map((page) => (page?.mayBeScan ? wordingOf(page) : null));
   return stamps.flatMap((stamp, index) =>
-    stamp === "" || (stamp !== null && stamps.indexOf(stamp) !== stamps.lastIndexOf(stamp)) ? index + 1 : [],
+    pages[index]?.isGarbled || stamp === "" || (stamp !== null && stamps.indexOf(stamp) !== stamps.lastIndexOf(stamp))
+      ? index + 1
+      : [],
   );
 }
 

@@ -16,6 +16,8 @@ export type Matrix = [number, number, number, number, number, number];
 
 const PASSWORD_ERROR = 4;
 const OUT_BYTES = 64;
+/** Made for each letter or shape, with numbers alone. The package's wrappers would add a quarter to the time. */
+const FREQUENT_CALL = /^FPDF(Text|TextObj|Page|PageObj|FormObj|Path|PathSegment)_(Get|Count|Is)/;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
@@ -25,9 +27,11 @@ export async function openPdf(bytes: Uint8Array): Promise<Pdf> {
     WebAssembly.compile(code),
   );
   const module = await compiled;
+  let direct: [string, unknown][] = [];
   const api = await init({
     instantiateWasm(imports, receive) {
       const instance = new WebAssembly.Instance(module, imports);
+      direct = Object.entries(instance.exports).filter(([name]) => FREQUENT_CALL.test(name));
       // The loader expects to be called back after this function has returned.
       queueMicrotask(() => receive(instance));
       return {};
@@ -35,6 +39,7 @@ export async function openPdf(bytes: Uint8Array): Promise<Pdf> {
     // Stdout belongs to results.
     print: () => undefined,
   });
+  Object.assign(api, Object.fromEntries(direct));
   api.PDFiumExt_Init();
   const address = api.pdfium.wasmExports.malloc(bytes.length);
   api.pdfium.HEAPU8.set(bytes, address);

@@ -1,12 +1,16 @@
-import { extentOf, fromLeft, gapBetween, runsOf, type Extent, type Run } from "./geometry.ts";
+import { extentOf, gapBetween, runsOf, type Extent, type Run } from "./geometry.ts";
 import type { Glyph, Style } from "./glyphs.ts";
+import { withoutOverprint } from "./overprint.ts";
+import { RIGHT_TO_LEFT, rightToLeftSpelling } from "./right-to-left.ts";
 
-export interface Word extends Extent, Style {
+export interface Word extends Extent, Omit<Style, "font"> {
   text: string;
   /** Its place in the file's order. */
   index: number;
   /** Its left edge as printed, which stays when a right-to-left table is mirrored. */
   x: number;
+  /** It is a whole cell, and joins no neighbour. */
+  isCell?: boolean;
 }
 
 // Distances, as multiples of the font's size.
@@ -15,19 +19,18 @@ export const SAME_LINE = 0.6;
 const WORD_GAP = 0.45;
 /** Glyphs that are closer than this touch. */
 const TOUCHING = 0.08;
+/** The box of a letter with its vowel sign may leave the sign out. */
+const MARK_GAP = 0.3;
 export const RAISED = 0.2;
-/** Bold is often faked by drawing the text again this close. */
-const OVERPRINT = 0.15;
 const LEADER_GAP = 1;
 /** Four dots may be an ellipsis and a full stop. */
 const MIN_LEADER = 5;
 const MARK = /\p{M}/u;
 const LEADER = /^[.·…_=-]$/;
-export const RIGHT_TO_LEFT = /[\u0590-\u065F\u066E-\u06EF\u06FA-\u08FF]/;
 
 /** In the file's order, without dot leaders and without the second copy of what is drawn twice. */
 export function wordsOf(glyphs: readonly Glyph[]): Word[] {
-  const words = runsOf(withoutLeaders(glyphs), continuesWord).map((run, index) => {
+  return runsOf(withoutLeaders(withoutOverprint(glyphs)), continuesWord).map((run, index) => {
     const { style } = run.reduce((best, glyph) => (glyph.style.size > best.style.size ? glyph : best));
     const { left, right } = extentOf(run);
     return {
@@ -42,8 +45,6 @@ export function wordsOf(glyphs: readonly Glyph[]): Word[] {
       index,
     };
   });
-  const copies = overprinted(words);
-  return words.filter((word) => !copies.has(word));
 }
 
 function continuesWord(last: Glyph, glyph: Glyph): boolean {
@@ -53,12 +54,11 @@ function continuesWord(last: Glyph, glyph: Glyph): boolean {
   // After a note's raised number, a digit starts another figure.
   if (drop > RAISED && /\d/.test(last.text) && /\d/.test(glyph.text)) return false;
   if (!glyph.space) return true;
-  // PDFium guesses a space wherever the baseline shifts. Some fonts give their decimal point one that takes no room.
-  const isFalse =
-    glyph.space === "guessed"
-      ? drop !== 0 || MARK.test(last.text + glyph.text)
-      : /^(\d[.,]|[.,]\d)$/.test(last.text + glyph.text);
-  return isFalse && gap < TOUCHING;
+  // Some fonts give their decimal point a space that takes no room.
+  if (glyph.space === "written") return gap < TOUCHING && /^(\d[.,]|[.,]\d)$/.test(last.text + glyph.text);
+  // PDFium guesses a space beside a vowel sign, at a shift of the baseline, and between turned letters.
+  if (MARK.test(last.text + glyph.text)) return gap < MARK_GAP;
+  return gap < TOUCHING && (drop !== 0 || glyph.style.turn !== 0);
 }
 
 function spelling(run: Run<Glyph>): string {
@@ -72,12 +72,6 @@ function spelling(run: Run<Glyph>): string {
     last = glyph;
   }
   return RIGHT_TO_LEFT.test(text) ? rightToLeftSpelling(run) : text;
-}
-
-/** PDFium reverses right-to-left text letter by letter, and so also the letters of one glyph, such as لا. */
-function rightToLeftSpelling(run: Run<Glyph>): string {
-  const ligatures = runsOf(run, (last, glyph) => last.left === glyph.left && last.right === glyph.right);
-  return ligatures.flatMap((letters) => letters.toReversed().map(({ text }) => text)).join("");
 }
 
 function withoutLeaders(glyphs: readonly Glyph[]): Glyph[] {
@@ -103,16 +97,4 @@ function withoutLeaders(glyphs: readonly Glyph[]): Glyph[] {
 /** Dashes that stand apart are cells with no value. */
 function leaderGap({ text }: Glyph): number {
   return text === "-" ? TOUCHING : LEADER_GAP;
-}
-
-function overprinted(words: readonly Word[]): Set<Word> {
-  const copies = new Set<Word>();
-  const near = new Map<string, Word[]>();
-  for (const word of words.toSorted(fromLeft)) {
-    const reach = word.size * OVERPRINT;
-    const same = near.get(word.text)?.filter((other) => word.left - other.left < reach) ?? [];
-    if (same.some((other) => Math.abs(word.y - other.y) < reach)) copies.add(word);
-    near.set(word.text, [...same, word]);
-  }
-  return copies;
 }

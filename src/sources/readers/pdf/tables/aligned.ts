@@ -2,13 +2,14 @@ import { isScaleNote } from "../../tables/cells.ts";
 import type { Rules } from "../drawings.ts";
 import { lastOf, type Extent, type Run } from "../geometry.ts";
 import type { Line } from "../lines.ts";
-import { bodiesOf, isRecord } from "./bodies.ts";
+import { bodiesOf } from "./bodies.ts";
 import { bodyRows, tailOf } from "./body-rows.ts";
 import { columnsOf, partedAt, withoutStrays } from "./columns.ts";
 import { fitsColumns, type FoundTable } from "./found-table.ts";
 import { frameOf } from "./frame.ts";
-import { countFigureHeadings, isNumbering, topOf } from "./heading-lines.ts";
+import { topOf } from "./heading-lines.ts";
 import { headingRows, withEmptyColumns } from "./heading-rows.ts";
+import { countFigureHeadings, isNumbering, isRecord } from "./records.ts";
 import { withoutWordRows } from "./word-rows.ts";
 
 /** The tables that show in figures which line up, from the top of the page down. */
@@ -57,7 +58,7 @@ function tableOf(
 
   const corner = headings
     .flatMap(({ cells }) => cells)
-    .find(({ text, left }) => left < rough.values.left && isScaleNote(text));
+    .find(({ text, left }) => left < (rough.columns[0]?.right ?? 0) && isScaleNote(text));
   const names = headings
     .map((line) => ({ ...line, cells: line.cells.filter((cell) => cell !== corner) }))
     .filter((line) => !isNumbering(line.cells.map(({ text }) => text)))

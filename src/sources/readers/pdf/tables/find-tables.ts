@@ -1,27 +1,42 @@
 import type { Rules } from "../drawings.ts";
-import type { Extent } from "../geometry.ts";
-import { isRightToLeft, rowsOf } from "../lines.ts";
+import type { Extent, Turn } from "../geometry.ts";
+import { rowsOf } from "../lines.ts";
+import { isRightToLeft } from "../right-to-left.ts";
 import type { Word } from "../words.ts";
 import { alignedTables } from "./aligned.ts";
 import { boxedTable } from "./boxed.ts";
 import type { FoundTable } from "./found-table.ts";
 import { gridsOf } from "./grids.ts";
 import { panesOf } from "./panes.ts";
+import { turnedHeadings } from "./turned-headings.ts";
 
 /**
  * A PDF marks neither tables nor empty cells. They are told from the rules that box them, or else from figures that
  * line up. `open` has the columns of a table that may run on from the page before.
  */
-export function findTables(words: readonly Word[], drawn: Rules, open: readonly Extent[] | undefined): FoundTable[] {
+export function findTables(
+  words: readonly Word[],
+  turn: Turn,
+  drawn: Rules,
+  open: readonly Extent[] | undefined,
+): FoundTable[] {
+  const turned = turnedHeadings(words, turn);
+  // A right-to-left table is read in a mirror, so that its labels come first.
   const isMirrored = isRightToLeft(words);
-  const mirror = <T extends Extent>(all: readonly T[]): T[] =>
-    all.map((each) => (isMirrored ? { ...each, left: -each.right, right: -each.left } : each));
+  const mirror = <T extends Extent>(all: T[]): T[] =>
+    isMirrored ? all.map((each) => ({ ...each, left: -each.right, right: -each.left })) : all;
   const rules = { across: mirror(drawn.across), down: mirror(drawn.down) };
-  const free = new Set(mirror(words));
+  const free = new Set(mirror([...words.filter((word) => word.turn === turn), ...turned.keys()]));
+
   const boxed = gridsOf(rules).flatMap((grid) => {
     const table = boxedTable(grid, [...free], open);
     for (const word of table?.words ?? []) free.delete(word);
     return table ?? [];
   });
-  return [...boxed, ...panesOf([...free]).flatMap((pane) => alignedTables(rowsOf(pane, rules.down), rules, open))];
+  const aligned = panesOf([...free]).flatMap((pane) => alignedTables(rowsOf(pane, rules.down), rules, open));
+  const wordsFor = new Map([...turned].map(([{ index }, own]) => [index, own]));
+  return [...boxed, ...aligned].map((table) => ({
+    ...table,
+    turnedWords: table.words.flatMap(({ index }) => wordsFor.get(index) ?? []),
+  }));
 }

@@ -6,6 +6,8 @@ import type { Word } from "../words.ts";
 export interface FoundTable extends Omit<Table, "title"> {
   columns: Extent[];
   words: Word[];
+  /** Those of its headings that are turned on their side. */
+  turnedWords?: Word[];
   /** It stands in the columns of the table that the page before ended with, and is marked with no headings of its own. */
   runsOn: boolean;
 }

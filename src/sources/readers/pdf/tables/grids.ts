@@ -2,7 +2,7 @@ import type { Rules } from "../drawings.ts";
 import { extentOf, middleOf, runsOf, type Box } from "../geometry.ts";
 
 /** Rules that cross and so box cells. */
-export interface Grid {
+export interface Grid extends Box {
   xs: number[];
   ys: number[];
   /** Each with the first of the columns and rows that it covers, in reading order. */
@@ -114,7 +114,7 @@ function gridOf(across: readonly Segment[], down: readonly Segment[]): Grid {
       });
     }
   }
-  return { xs, ys, boxes };
+  return { xs, ys, boxes, left: xs[0] ?? 0, right: xs.at(-1) ?? 0, top: ys[0] ?? 0, bottom: ys.at(-1) ?? 0 };
 }
 
 /** Where the rules lie, and where the crossing ones end, since many a table has no outer border. */

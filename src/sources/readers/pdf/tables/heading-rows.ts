@@ -92,9 +92,11 @@ function headingOver(column: number, headings: readonly Heading[]): Heading | un
 function beneathOf(line: Line, lower: readonly Heading[], { rules }: Frame): Beneath {
   return {
     isNamed: (column) => (headingOver(column, lower)?.cell.y ?? -Infinity) - line.y > FULL_LINE * line.size,
-    goesOn({ text }, [column = 0, second]) {
-      if (second !== undefined || PERIOD_END.test(text)) return false;
-      const next = headingOver(column, lower)?.text ?? "";
+    goesOn(cell, [column = 0, second]) {
+      const [{ text }, under] = [cell, headingOver(column, lower)];
+      if (second !== undefined || PERIOD_END.test(text) || (under && isRuled(cell, under.cell, cell, rules)))
+        return false;
+      const next = under?.text ?? "";
       // A name that recurs, as "no." may under each group, is whole.
       return (
         UNFINISHED.test(text) || (/^\p{Ll}/u.test(next) && lower.filter((each) => each.text === next).length === 1)

@@ -2,7 +2,7 @@ import { isFigure } from "../../tables/cells.ts";
 import { extentOf, gapBetween, overlaps, runsOf, type Extent, type Run } from "../geometry.ts";
 import { linesOf, rowsOf } from "../lines.ts";
 import type { Word } from "../words.ts";
-import { isRecord } from "./bodies.ts";
+import { isRecord } from "./records.ts";
 
 // Distances, as multiples of the font's size.
 const MAX_WORD_GAP = 1.5;
