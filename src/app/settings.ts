@@ -33,11 +33,11 @@ const listOf = <T>(item: z.ZodType<T, string>): z.ZodType<T[]> =>
     .transform((list) => list.split(/[\s,]+/).filter(Boolean))
     .pipe(z.array(item));
 const list = listOf(z.string());
-/** Without a scheme it means `http://`, as it does to curl. */
+/** Without a scheme it means `http://`, as it does to curl. Other programs share these names, so a SOCKS proxy is ignored. */
 const proxy = z
   .string()
   .transform((address) => (address.includes("://") ? address : `http://${address}`))
-  .pipe(z.url({ protocol: /^https?$/, error: "must be an HTTP proxy, such as http://proxy.example.com:3128" }));
+  .transform((address) => (/^https?:/i.test(address) && URL.canParse(address) ? address : undefined));
 /** It goes into a header, between brackets, so it is printable ASCII with no space or bracket. */
 const contact = z
   .string()

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { slackConfigOf } from "../../src/app/configs.ts";
 import { parseSettings, readEnvironment, secretsOf } from "../../src/app/settings.ts";
 import { createLogger, redactor } from "../../src/support/log.ts";
+import { checkSettings } from "../../adapters/cli/setup/check-settings.ts";
 
 test.each(["utf8", "utf16le"] as const)(
   "a .env as Windows saves it (%s) reads like a clean one, under the real environment",
@@ -38,8 +39,14 @@ test("a proxy may be named in lower case and without a scheme, and its password 
   expect(secretsOf(settings)).toEqual([":a-long-password@"]);
 });
 
+test("a proxy that Footnote cannot use stops no command, and doctor names it", () => {
+  const environment = { HTTPS_PROXY: "socks5://proxy.test" };
+  const settings = parseSettings(environment);
+  expect(settings.HTTPS_PROXY).toBeUndefined();
+  expect(JSON.stringify(checkSettings(settings, "", environment))).toContain("HTTPS_PROXY is not an HTTP proxy");
+});
+
 test.each([
-  [{ HTTPS_PROXY: "socks5://proxy.test" }, "HTTPS_PROXY must be an HTTP proxy"],
   [{ FOOTNOTE_CONTACT: "the IT desk" }, "FOOTNOTE_CONTACT must be an email address"],
   [{ FOOTNOTE_CONTACT: "a@b.org\r\nCookie: x" }, "FOOTNOTE_CONTACT must be an email address"],
   [{ PORT: "eighty" }, "PORT must be a whole number"],

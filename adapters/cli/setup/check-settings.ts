@@ -40,6 +40,11 @@ export function checkSettings(settings: Settings, envFile: string, environment: 
   );
   const idLists = Object.entries(ID_LISTS) as [keyof typeof ID_LISTS, IdKind][];
   return [
+    ...(["HTTPS_PROXY", "HTTP_PROXY"] as const)
+      .filter((name) => environment[name]?.trim() && !settings[name])
+      .map((name) =>
+        note(`${name} is not an HTTP proxy, and is ignored: give one such as http://proxy.example.com:3128.`),
+      ),
     ...unknown.flatMap((name) => judgeName(name, inFile.includes(name))),
     ...idLists.flatMap(([name, kind]) => [...commentedOut(name, kind, envFile), ...notIds(name, kind, settings[name])]),
   ];
