@@ -13,7 +13,7 @@ const LEAST_EVIDENCE_CHARS = 1000;
 /** The schema in words, the reminder and the chat template. */
 const WRAPPING_TOKENS = 150;
 /** The analyst's instructions and answer, which are the longest. */
-const LARGEST_AGENT = { instructionTokens: 1400, maxOutputTokens: 2200 };
+const LARGEST_AGENT = { instructionTokens: 1200, maxOutputTokens: 2200 };
 /** Passages come with ids and headings, so a token holds less of their text than the three bytes of an estimate. */
 const EVIDENCE_CHARS_PER_TOKEN = 2.7;
 const BISECTIONS = 6;

@@ -1,6 +1,6 @@
 import { indexTerms } from "../../evidence/index-terms.ts";
 import { editor, type Edits } from "../agents/editor.ts";
-import { joined, tagged } from "../agents/prompt.ts";
+import { briefing, joined, tagged } from "../agents/prompt.ts";
 import { askAgent } from "../runtime/call-agent.ts";
 import type { RunContext } from "../runtime/context.ts";
 import { withFallback } from "../runtime/failures.ts";
@@ -26,7 +26,7 @@ export async function edit(run: RunContext, written: DraftBrief): Promise<DraftB
   const numbered = lines.map(
     ({ key, text }, index) => `${index + 1}. (${isOnPageOne({ key }) ? "page one, " : ""}${key}) ${text}`,
   );
-  const prompt = joined(tagged("question", written.topic.question), tagged("brief", numbered.join("\n")));
+  const prompt = joined(briefing(run, written.topic), tagged("brief", numbered.join("\n")));
   const edits = await withFallback(
     run,
     askAgent(run, await stepFor(run, "edit", prompt), "writing", editor, () => prompt),
