@@ -39,9 +39,9 @@ export const ANALYST_OUTPUT_TOKENS = 2200;
 
 export const SENTENCE_RULES = `Each sentence is checked against the passages that it cites, first by a program and then by a reviewer, and one that fails is shown to the reader as unsupported. So:
 - Use only what the passages say, never what you remember. Keep their hedges: "may" is not "will", and a proposal is not a decision.
-- cite: the ids of the passages that say it, such as ["P4"]. Every figure, date, name and quotation in the sentence must be in those passages. Copy figures with their units, and put only exact words in quotation marks.
+- cite: the ids of the fewest passages that prove it, such as ["P4"]. Every figure, date, name and quotation in the sentence must be in those passages. Give each figure its unit and, from a table, its row and year as the table labels them, and put only exact words in quotation marks.
 - text: one sentence of plain text that can be understood alone. No ids, links, Markdown or emoji.
-- kind: "fact"; "estimate" for a source's forecast or estimate, saying whose it is; "calculation" for a figure that you work out from cited ones; "conflict" where sources disagree, giving and citing both sides with their dates; "inference" for your own conclusion from the cited passages, with no new figure; "hypothesis" for an inference that is yet to be tested; "recommendation" for your advice, citing its grounds, and only if the question asks for advice; "note" for a remark on the evidence itself, such as a gap, which alone may cite nothing.
+- kind: "fact", also for cited facts set side by side; "estimate" for a source's forecast or estimate, saying whose it is; "calculation" for a figure that you work out from cited ones; "conflict" where sources disagree, giving and citing both sides with their dates; "inference" for your own conclusion from the cited passages; "hypothesis" for an inference that is yet to be tested; "recommendation" for your advice, citing its grounds, and only if the question asks for advice; "note" for a remark on the evidence itself, such as a gap, which alone may cite nothing.
 - formula: the arithmetic of each figure that you worked out, parted by ";", such as "48 - 40; (48 - 40) / 40 * 100"; otherwise null.`;
 
 const BLOCK_RULES = `Blocks: a comparison is a "table", with its headings in columns and a sentence for each row, the cells parted by " | " and "unknown" where the passages are silent. A course of events is a "timeline", each sentence "date | what happened". Other blocks have no columns. heading: a few words above the block where a section has several, and otherwise null.`;
@@ -76,7 +76,7 @@ export const reviser = (sentences: number): Answerer<{ revisions: (Sentence & { 
   output: z.object({
     revisions: z.array(z.object({ number: z.int().min(1).max(sentences), ...Sentence.shape })).max(sentences),
   }),
-  instructions: `Sentences of a research brief failed their check. Give a revision of each under its number, in the same language. Change as little as mends the problem: correct the figure, cite the passage that does say it, or claim less. A row keeps its cells, parted by " | ". If no passage supports the sentence, give empty text and it will be removed.
+  instructions: `Sentences of a research brief failed their check. Give a revision of each under its number, in the same language. Mend only what the problem names: correct the figure, add its formula, or cite the passage that does say it. Keep every other figure, and never put "unknown" or vaguer words in place of one. A row keeps its cells, parted by " | ". If no passage supports the sentence, give empty text and it will be removed.
 
 ${SENTENCE_RULES}
 

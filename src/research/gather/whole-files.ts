@@ -44,9 +44,7 @@ export function noteUnseen(run: RunContext, { pinned }: Topic, shown: readonly P
     )
     .map(({ url }) => shortName(url));
   if (names.length > 0)
-    run.notices.add(
-      `Too long to read whole, so searched for the parts that bear on the question: ${names.join(", ")}.`,
-    );
+    run.notices.add(`Only the parts of ${names.join(" and ")} that bear most on the question were used.`);
 }
 
 function attachments({ ledger, uploads }: RunContext): Source[] {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { shortName } from "../../evidence/document.ts";
-import { claimIdsOf, type Brief, type Claim, type SectionKey, Answered } from "../schema/brief.ts";
+import { claimIdsOf, type Brief, type Claim, type SectionKey, Answered, type Block } from "../schema/brief.ts";
 import { kindOf } from "../kinds/index.ts";
 import { addressOf, kindLabel } from "./claims.ts";
 
@@ -31,15 +31,18 @@ type Summarizable = Pick<
 >;
 
 const FINDINGS = 3;
+const MOST_ROWS = 6;
 const MOST_PLACES = 3;
 const CHANGES = ["added", "changed", "gone"] as const;
 
 export function summarize(brief: Summarizable): Summary {
+  const blocksOf = (key: SectionKey): Block[] => brief.sections.find((section) => section.key === key)?.blocks ?? [];
   const lines = (key: SectionKey, label?: string): SummaryLine[] =>
-    (brief.sections.find((section) => section.key === key)?.blocks ?? [])
-      .flatMap(claimIdsOf)
-      .flatMap((id) => brief.claims.filter((claim) => claim.id === id && claim.verdict === "supported"))
-      .map((claim) => lineOf(brief, claim, label));
+    blocksOf(key).flatMap((block) =>
+      claimIdsOf(block)
+        .flatMap((id) => brief.claims.filter((claim) => claim.id === id && claim.verdict === "supported"))
+        .map((claim) => ({ ...lineOf(brief, claim, label), text: textIn(block, claim) })),
+    );
 
   const top = { answered: brief.answered, notices: brief.notices };
   if (brief.prospects.length > 0) {
@@ -51,11 +54,16 @@ export function summarize(brief: Summarizable): Summary {
   }
   const changes = CHANGES.flatMap((key) => lines(key, brief.labels[key]));
   if (changes.length > 0) return { ...top, answer: [], findings: changes, caveat: null };
+  const [opening] = blocksOf("findings");
+  const shown = opening?.type === "table" ? Math.min(MOST_ROWS, opening.claimIds.length) : FINDINGS;
   return {
     ...top,
-    answer: lines("summary"),
+    // Sentences of one kind in a row are labelled once.
+    answer: lines("summary").map((line, index, all) =>
+      line.label === all[index - 1]?.label ? { ...line, label: null } : line,
+    ),
     // Without a PDF behind it, the message carries all of the findings.
-    findings: lines("findings").slice(0, kindOf(brief).output === "document" ? FINDINGS : undefined),
+    findings: lines("findings").slice(0, kindOf(brief).output === "document" ? shown : undefined),
     caveat: lines("notes", brief.labels.caveat)[0] ?? null,
   };
 }
@@ -63,6 +71,13 @@ export function summarize(brief: Summarizable): Summary {
 /** Whether a watch's brief differs from the one before it. */
 export function hasChanges(brief: Pick<Brief, "sections">): boolean {
   return brief.sections.some((section) => CHANGES.some((key) => key === section.key));
+}
+
+/** A row of a table reads as one line, with each cell under its column's heading. */
+function textIn(block: Block, { cells, text }: Claim): string {
+  if (block.type !== "table" || !cells) return text;
+  const [subject, ...rest] = cells;
+  return [subject, ...rest.flatMap((cell, index) => (cell ? `${block.columns[index + 1]}: ${cell}` : []))].join(" · ");
 }
 
 function lineOf(brief: Summarizable, claim: Claim, label: string | undefined): SummaryLine {
