@@ -21,6 +21,13 @@ test.each([
   ["a count of what is listed", "It covers two years.", "It covers 2023 as well as the one after.", "two years"],
   ["a scale in a heading that is not cited", "Sales were $8,420 million.", "Sales; 2025: 8,420; 2024: 7,915", "$8,420"],
   ["a unit in a heading that is not cited", "The margin was 36.9%.", "Margin; 2025: 36.9; 2024: 34.5", "36.9%"],
+  [
+    "a currency in a row that is not cited",
+    "Costs were $36 million.",
+    "(in millions)\nCosts; 2025: (36)",
+    "$36 million",
+  ],
+  ["a table in thousands", "Costs were $84,000.", "Costs; 2025: 84; 2024: 61", "$84,000"],
   ["a supposed number", "A team of 6 would be paged often.", "Pages go to whoever is on call.", "6"],
   ["one word of a name", "It sold the Orvex plant.", "We have sold our oldest works.", "Orvex"],
   ["a term in quotation marks", 'It is a "pay per seat" plan.', "The plan is billed for each user.", "pay per seat"],

@@ -65,6 +65,7 @@ test.each([
     "Second quarter sales were 465.",
     "Sales were 410 in the second quarter of 2025.",
   ],
+  ["Sales; 2025: 8,420; 2024: 7,915", "Sales were $8.4 billion in 2025.", "Sales were $7.9 billion in 2025."],
   ["Revenue: 8,420\nDeferred revenue: 1,310", "Deferred revenue was 1,310.", "Revenue was 1,310."],
   ["Sales; 2025: 8,420; Change: 6%", "Sales rose 6% in 2025.", "Sales were 8,240 in 2025."],
 ])("in %j the right place holds and the wrong one fails", (source, sound, wrong) => {

@@ -8,7 +8,7 @@ import { directionProblem } from "./direction.ts";
 import { MAX_CANDIDATES, type CitedFigure, type FigureIndex } from "./figure-index.ts";
 import { yearOf, type Figure } from "./figure.ts";
 import { inContext, nearestFigure } from "./nearest-figure.ts";
-import { isSpelledIn, isSupposed, lacksOnlyUnit, mayBeWordedOtherwise } from "./other-wording.ts";
+import { cellsLackingUnit, isSpelledIn, isSupposed, mayBeWordedOtherwise } from "./other-wording.ts";
 import { countInItsPlace, figureInItsPlace, similarFigure } from "./rivals.ts";
 import { statedFigures } from "./stated-figures.ts";
 
@@ -22,6 +22,9 @@ interface FigureEvidence {
   inference: boolean;
 }
 
+/** A number that the sources repeat more often than this is not traced to one place in them. */
+const MAX_PLACES = 50;
+
 /** Objects to each figure of a claim that no source has, or that a source has only for something else. */
 export function* checkFigures(claim: ParsedText, evidence: FigureEvidence): Generator<Objection> {
   const { cited, calculation, years } = evidence;
@@ -33,15 +36,23 @@ export function* checkFigures(claim: ParsedText, evidence: FigureEvidence): Gene
       )
       .map((figure) => [figure, agreeingIn(cited, figure, claim)]),
   );
+  const missing = new Set([...support.keys()].filter((figure) => support.get(figure)?.length === 0));
+  // A cell that lacks its unit still has a row and a column to be checked against.
+  for (const figure of missing) support.set(figure, cellsLackingUnit(figure, cited));
   const cells = new CellCheck(claim, support);
-  let isDerived: ((figure: Figure) => boolean) | undefined;
+  const isDerived = missing.size > 0 ? derivations(claim, support, cited.sources) : undefined;
 
   for (const [figure, agreeing] of support) {
-    if (agreeing.length === 0) isDerived ??= derivations(claim, support, cited.sources);
-    const objection =
-      agreeing.length > 0
-        ? checkFound(figure, claim, agreeing, cited, cells)
-        : checkMissing(figure, claim, evidence, calculation.likeResults.has(figure) || Boolean(isDerived?.(figure)));
+    const mayBeDerived = missing.has(figure) && (calculation.likeResults.has(figure) || Boolean(isDerived?.(figure)));
+    let objection: Objection | undefined;
+    if (!missing.has(figure)) objection = checkFound(figure, claim, agreeing, cited, cells);
+    else if (agreeing.length === 0) objection = checkMissing(figure, claim, evidence, mayBeDerived);
+    else {
+      // A derived figure may have the digits of some cell by chance.
+      const misplaced = mayBeDerived || agreeing.length > MAX_PLACES ? undefined : cells.check(figure);
+      objection =
+        misplaced ?? doubt(`The figure "${inContext(claim, figure)}" is in the cited text without its unit or scale.`);
+    }
     if (objection) yield objection;
   }
 
@@ -55,9 +66,6 @@ export function* checkFigures(claim: ParsedText, evidence: FigureEvidence): Gene
 function agreeingIn(index: FigureIndex, figure: Figure, claim: ParsedText): CitedFigure[] {
   return index.near(figure).filter(({ source, cited }) => agrees(figure, cited, claim, source));
 }
-
-/** A number that the sources repeat more often than this is not traced to one place in them. */
-const MAX_PLACES = 50;
 
 /** The sources have the figure. It may still stand in another row, for another thing, or for a change the other way. */
 function checkFound(
@@ -95,7 +103,6 @@ function checkMissing(
   if (agreeingIn(nearby, figure, claim).length > 0)
     return doubt(`${named} is not in the cited text, but elsewhere in what the writer had.`);
   if (isDerived) return doubt(`${named} seems to be worked out from cited figures, but has no formula.`);
-  if (lacksOnlyUnit(figure, cited)) return doubt(`${named} is in the cited text without its unit or scale.`);
 
   const isSupposition = isSupposed(figure, claim, inference);
   if (

@@ -3,7 +3,7 @@ import { lettersOf, locateWords } from "../text/letters.ts";
 import { isCell, textOf, type ParsedText } from "../text/parsed-text.ts";
 import { tokenize } from "../text/tokens.ts";
 import { isContentWord } from "../text/words.ts";
-import type { FigureIndex } from "./figure-index.ts";
+import type { CitedFigure, FigureIndex } from "./figure-index.ts";
 import { scaledBy, unitsOf, yearOf, type Figure } from "./figure.ts";
 import { roundsTo } from "./rounding.ts";
 import { LARGEST_CASUAL_COUNT } from "./stated-figures.ts";
@@ -67,21 +67,22 @@ export function isSupposed({ kind, readings }: Figure, { tokens }: ParsedText, i
   return kind === "amount" && isSmall && (inference || tokens.some(({ text }) => SUPPOSING.test(text)));
 }
 
-/** Whether a table has the figure's digits with no unit or scale against them. Those may be in a heading that is not cited. */
-export function lacksOnlyUnit(figure: Figure, index: FigureIndex): boolean {
-  if (figure.kind !== "amount") return false;
+/** The cells that have the figure's digits, and no unit or scale against it. Those may be in a heading that is not cited. */
+export function cellsLackingUnit(figure: Figure, index: FigureIndex): CitedFigure[] {
+  if (figure.kind !== "amount") return [];
   const measures = unitsOf(figure).map(({ measure }) => measure);
-  return TABLE_SCALES.some((scale) => {
-    const readings = figure.readings
-      .filter((reading) => reading.scale >= scale)
-      .map((each) => scaledBy(each, 1 / scale));
-    return index.near({ ...figure, readings }).some(({ source, cited }) => {
+  return TABLE_SCALES.flatMap((scale) => {
+    const readings = figure.readings.map((reading) => scaledBy(reading, 1 / scale));
+    return index.near({ ...figure, readings }).filter(({ source, cited }) => {
       const isTabular = cellOf(source, cited)?.row.isTabular || (isCell(source, cited) && cited.written.length > 3);
-      if (!isTabular || cited.kind !== "amount" || cited.readings.some((actual) => actual.scale > 1)) return false;
+      if (!isTabular || cited.kind !== "amount") return false;
+      if (scale > 1 && cited.readings.some((actual) => actual.scale > 1)) return false;
       const units = unitsOf(cited);
-      if (units.length > 0 && !(scale > 1 && units.some(({ measure, money }) => money && measures.includes(measure))))
-        return false;
-      return cited.readings.some(({ value }) => readings.some((stated) => roundsTo(value, stated, figure.hedge)));
+      const lacksOnlyScale = scale > 1 && units.some(({ measure, money }) => money && measures.includes(measure));
+      return (
+        (units.length === 0 || lacksOnlyScale) &&
+        cited.readings.some(({ value }) => readings.some((stated) => roundsTo(value, stated, figure.hedge)))
+      );
     });
   });
 }
