@@ -28,6 +28,13 @@ test.each([
     "$36 million",
   ],
   ["a table in thousands", "Costs were $84,000.", "Costs; 2025: 84; 2024: 61", "$84,000"],
+  [
+    "the year before",
+    "It earned $8 million in 2024.",
+    "In 2025 it earned $9 million, after $8 million a year ago.",
+    "2024",
+  ],
+  ["a row without headings", "Assets were $20.5 billion.", "Assets; $20,522; $19,825", "$20.5 billion"],
   ["a supposed number", "A team of 6 would be paged often.", "Pages go to whoever is on call.", "6"],
   ["one word of a name", "It sold the Orvex plant.", "We have sold our oldest works.", "Orvex"],
   ["a term in quotation marks", 'It is a "pay per seat" plan.', "The plan is billed for each user.", "pay per seat"],

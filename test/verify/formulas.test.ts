@@ -22,6 +22,7 @@ test.each([
   ["Margin rose by 236 basis points.", ["3106 / 8420 * 100 - 2733 / 7915 * 100"], TABLE],
   ["Stock averaged $1,128.5 million and turned 7.46 times.", ["8420 / ((1210 + 1047) / 2)"], TABLE],
   ["Stock turned 7.46 times, or every 49 days.", ["8420 / ((1210 + 1047) / 2)", "365 / 7.46"], TABLE],
+  ["The dividend rose by 36 cents.", ["2.08 - 1.72"], "The dividend rose from $1.72 to $2.08."],
 ])("holds: %s %j", (text, formulas, source = PROSE) => {
   expect(calculate(text, formulas, source)).toEqual({ problems: [], doubts: [] });
 });
@@ -56,6 +57,7 @@ test.each([
     "34.5%",
   ],
   ["one step from a row, with no formula", "Revenue grew by 6.4%.", [], TABLE, "6.4%"],
+  ["a bound on a result", "Its margin of 36.9% exceeds 30%.", ["3106 / 8420 * 100"], TABLE, "30%"],
   ["the years between two dates", "The rise from 2019 to 2024 took 5 years.", [], PROSE, "5 years"],
   ["a scale that is not cited", "Revenue rose by $505 million.", ["8420 - 7915"], TABLE.split("\n")[1], "gives 505"],
 ])("is a doubt: %s", (_, text, formulas, source, named) => {
@@ -65,6 +67,16 @@ test.each([
 test("an input may come from the question", () => {
   const { problems } = calculate("Tax on that would be $37.50.", ["250 * 15%"], PROSE, { question: "And on $250?" });
   expect(problems).toEqual([]);
+});
+
+test("a small input that the sentence itself supposes is left to the checker", () => {
+  const { problems, doubts } = calculate(
+    "That is 480 hours, at 40 hours a week.",
+    ["12 * 40"],
+    "Leave lasts 12 weeks.",
+  );
+  expect(problems).toEqual([]);
+  expect(doubts).toContainEqual(expect.stringContaining("uses 40"));
 });
 
 test("a figure that no step gives fails without a formula too", () => {

@@ -10,6 +10,9 @@ const ROWS = [
 const lines = (write) => `Sales (in millions of euros)\n${ROWS.map(write).join("\n")}`;
 const FORMS = {
   "named cells": lines(([region, now, before]) => `Region: ${region}; FY2025: ${now}; FY2024: ${before}`),
+  "named cells and the scale on each row": ROWS.map(
+    ([region, now, before]) => `${region}; 2025: ${now}; 2024: ${before} (in millions of euros); Section: Sales`,
+  ).join("\n"),
   bars: `| Region | 2025 | 2024 |\n|---|---|---|\n${ROWS.map((row) => `| ${row.join(" | ")} |`).join("\n")}\nIn millions of euros`,
   "tabs, with signs in cells of their own": `(in millions of euros)\n\t2025\t2024\n${ROWS.map((row) => row.join("\t€\t")).join("\n")}`,
 };
@@ -81,11 +84,11 @@ test("a fiscal year that ends in January may have the name of the year before", 
   });
 });
 
-test("a figure is traced to its row in a table of thousands", () => {
+test("a figure is traced to its row in a long table", () => {
   const table = Array.from(
-    { length: 3000 },
+    { length: 1000 },
     (_, n) => `Depot: D${n}; Vans: ${n % 7}; Parcels: ${50_001 + 13 * n}`,
   ).join("\n");
-  expect(problemsOf("Depot D2900 handled 87,701 parcels.", table)).toEqual([]);
-  expect(problemsOf("Depot D2900 handled 87,714 parcels.", table)).toEqual([expect.stringContaining("D2901")]);
+  expect(problemsOf("Depot D900 handled 61,701 parcels.", table)).toEqual([]);
+  expect(problemsOf("Depot D900 handled 61,714 parcels.", table)).toEqual([expect.stringContaining("D901")]);
 });

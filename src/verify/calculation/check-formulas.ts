@@ -1,5 +1,6 @@
 import { clip } from "../../support/text.ts";
 import { yearOf, type Figure, type Quantity } from "../figures/figure.ts";
+import { isSmallCount } from "../figures/other-wording.ts";
 import { roundsTo } from "../figures/rounding.ts";
 import { statedFigures } from "../figures/stated-figures.ts";
 import { doubt, problem, type Objection } from "../objection.ts";
@@ -23,6 +24,8 @@ export interface Calculation {
   results: Set<Figure>;
   /** Those that a formula would give from another column of the same rows. */
   likeResults: Set<Figure>;
+  /** The small counts that the claim itself brings as inputs: "480 hours, at 40 hours a week". */
+  supposed: Set<Figure>;
 }
 
 interface Formula {
@@ -40,7 +43,11 @@ export function checkFormulas(
 ): Calculation {
   const { formulas, objections } = parseFormulas(written);
   const [results, likeResults] = [new Set<Figure>(), new Set<Figure>()];
-  const calculation = { hasFormulas: formulas.length > 0, objections, results, likeResults };
+  const operands = formulas.flatMap(({ expression }) => operandsOf(expression));
+  const supposed = new Set(
+    claim.figures.filter((figure) => isSmallCount(figure) && operands.includes(figure.readings[0]?.value ?? NaN)),
+  );
+  const calculation = { hasFormulas: formulas.length > 0, objections, results, likeResults, supposed };
   if (formulas.length === 0) return calculation;
 
   const cited: Quantity[] = [...quantitiesIn(sources), ...[...years].map((value) => ({ value, scale: 1, step: 1 }))];
@@ -148,7 +155,10 @@ function checkInputs(
   const objections = [...new Set(operands)]
     .filter((operand) => !isCited(operand) && !CONSTANTS.has(operand) && !implied.includes(operand))
     .map((operand) => {
-      const mayHold = meanings.inputOf(operand) || (Number.isInteger(operand) && operand <= LARGEST_COUNTED_INPUT);
+      const mayHold =
+        meanings.inputOf(operand) ||
+        claim.figures.some((figure) => isSmallCount(figure) && figure.readings[0]?.value === operand) ||
+        (Number.isInteger(operand) && operand <= LARGEST_COUNTED_INPUT);
       return (mayHold ? doubt : problem)(`The formula uses ${operand}, which is not in the cited text.`);
     });
   const isGrounded = operands.some((operand) => meanings.inputOf(operand));

@@ -48,8 +48,10 @@ export function statementsOf(
       ...(stated.scale > 1 ? [result * scale] : []),
       ...(isRescaled ? [result * stated.scale] : []),
       ...(isShare(stated) && !operands.includes(100) ? [result * 100] : []),
-      // A difference of two shares may be stated in basis points.
-      ...(unit?.measure === "points" ? [result / unit.size] : []),
+      // A difference may be stated in basis points or in cents.
+      ...(unit && unit.size < 1 && (unit.measure === "points" || (unit.money && scale === 1))
+        ? [result / unit.size]
+        : []),
     ];
   };
   return figures.filter(({ readings, hedge }) =>

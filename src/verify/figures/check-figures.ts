@@ -8,7 +8,14 @@ import { directionProblem } from "./direction.ts";
 import { MAX_CANDIDATES, type CitedFigure, type FigureIndex } from "./figure-index.ts";
 import { yearOf, type Figure } from "./figure.ts";
 import { inContext, nearestFigure } from "./nearest-figure.ts";
-import { cellsLackingUnit, isSpelledIn, isSupposed, mayBeWordedOtherwise } from "./other-wording.ts";
+import {
+  boundsAResult,
+  cellsLackingUnit,
+  isSpelledIn,
+  isSupposed,
+  isYearBefore,
+  mayBeWordedOtherwise,
+} from "./other-wording.ts";
 import { countInItsPlace, figureInItsPlace, similarFigure } from "./rivals.ts";
 import { statedFigures } from "./stated-figures.ts";
 
@@ -93,7 +100,7 @@ function checkFound(
 function checkMissing(
   figure: Figure,
   claim: ParsedText,
-  { cited, asked, nearby, inference }: FigureEvidence,
+  { cited, asked, nearby, inference, calculation }: FigureEvidence,
   isDerived: boolean,
 ): Objection | undefined {
   if (figure.kind === "label" && isSpelledIn(figure, claim, cited.sources)) return undefined;
@@ -104,7 +111,12 @@ function checkMissing(
     return doubt(`${named} is not in the cited text, but elsewhere in what the writer had.`);
   if (isDerived) return doubt(`${named} seems to be worked out from cited figures, but has no formula.`);
 
-  const isSupposition = isSupposed(figure, claim, inference);
+  if (isYearBefore(figure, cited)) return doubt(`${named} is in the cited text only as the year before another.`);
+
+  const isSupposition =
+    calculation.supposed.has(figure) ||
+    boundsAResult(figure, calculation.results) ||
+    isSupposed(figure, claim, inference);
   if (
     isSupposition ||
     mayBeWordedOtherwise(figure, claim, cited.sources) ||

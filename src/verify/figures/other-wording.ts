@@ -1,4 +1,4 @@
-import { cellOf } from "../tables/find-cells.ts";
+import { cellOf, isInLabel } from "../tables/find-cells.ts";
 import { lettersOf, locateWords } from "../text/letters.ts";
 import { isCell, textOf, type ParsedText } from "../text/parsed-text.ts";
 import { tokenize } from "../text/tokens.ts";
@@ -16,6 +16,9 @@ const NUMBERED =
   /^(?:form|rule|section|article|chapter|clause|option|step|stage|phase|tier|level|version|release|§|#)$/;
 /** In "a 1040 tax return" the number is no year. */
 const EARLIEST_LIKELY_YEAR = 1500;
+const YEAR_BEFORE = /\b(?:a year (?:ago|earlier)|(?:prior|previous) year|year before|vorjahr)/i;
+/** About a sentence. */
+const YEAR_BEFORE_CHARS = 200;
 const TABLE_SCALES = [1, 1e3, 1e6, 1e9];
 
 /** Whether a name with a number is in a source with other punctuation: "10-K" in "ACME_10K.pdf". */
@@ -60,11 +63,36 @@ function namesAThing(figure: Figure, { tokens, language }: ParsedText): boolean 
 }
 
 /** Whether the writer supposes a small number for the sake of argument: "a team of 6 would…". */
-export function isSupposed({ kind, readings }: Figure, { tokens }: ParsedText, inference: boolean): boolean {
-  const isSmall = readings.every(
-    ({ value, unit }) => Number.isInteger(value) && value <= LARGEST_IN_WORDS && !unit?.money,
+export function isSupposed(figure: Figure, { tokens }: ParsedText, inference: boolean): boolean {
+  return isSmallCount(figure) && (inference || tokens.some(({ text }) => SUPPOSING.test(text)));
+}
+
+export function isSmallCount({ kind, readings }: Figure): boolean {
+  return (
+    kind === "amount" &&
+    readings.every(({ value, unit }) => Number.isInteger(value) && value <= LARGEST_IN_WORDS && !unit?.money)
   );
-  return kind === "amount" && isSmall && (inference || tokens.some(({ text }) => SUPPOSING.test(text)));
+}
+
+/** Whether the figure is a bound that one of the claim's worked-out results keeps to: "39% and 35%, both over 20%". */
+export function boundsAResult({ hedge, readings: [bound] }: Figure, results: ReadonlySet<Figure>): boolean {
+  if (!bound || (hedge !== "over" && hedge !== "under")) return false;
+  return [...results].some(({ readings }) =>
+    readings.some(
+      ({ value, unit }) => unit === bound.unit && (hedge === "over" ? value > bound.value : value < bound.value),
+    ),
+  );
+}
+
+/** Whether a year is the one before a cited year, in a text that speaks of "a year ago" or the like. */
+export function isYearBefore(figure: Figure, index: FigureIndex): boolean {
+  const year = yearOf(figure);
+  if (!year) return false;
+  const next = { ...figure, readings: [{ value: year + 1, scale: 1, step: 0 }] };
+  return index.near(next).some(({ source, cited }) => {
+    const following = source.text.slice(cited.end, cited.end + YEAR_BEFORE_CHARS);
+    return yearOf(cited) && YEAR_BEFORE.test(following);
+  });
 }
 
 /** The cells that have the figure's digits, and no unit or scale against it. Those may be in a heading that is not cited. */
@@ -73,9 +101,14 @@ export function cellsLackingUnit(figure: Figure, index: FigureIndex): CitedFigur
   const measures = unitsOf(figure).map(({ measure }) => measure);
   return TABLE_SCALES.flatMap((scale) => {
     const readings = figure.readings.map((reading) => scaledBy(reading, 1 / scale));
+    const namesScale = figure.readings.some((reading) => reading.scale >= scale);
     return index.near({ ...figure, readings }).filter(({ source, cited }) => {
-      const isTabular = cellOf(source, cited)?.row.isTabular || (isCell(source, cited) && cited.written.length > 3);
-      if (!isTabular || cited.kind !== "amount") return false;
+      const row = cellOf(source, cited)?.row;
+      // "$84,000" may be 84 in a table of thousands. A number that merely ends a line needs more digits to be a cell.
+      const mayBeAbridged = row?.isTabular
+        ? namesScale || (row.cells.length > 1 && figure.readings.some(({ unit }) => unit?.money))
+        : namesScale && (isInLabel(source, cited) || (isCell(source, cited) && cited.written.length > 3));
+      if (!mayBeAbridged || cited.kind !== "amount") return false;
       if (scale > 1 && cited.readings.some((actual) => actual.scale > 1)) return false;
       const units = unitsOf(cited);
       const lacksOnlyScale = scale > 1 && units.some(({ measure, money }) => money && measures.includes(measure));

@@ -154,7 +154,7 @@ export const hedgeBefore = lexicon<Hedge>([
   ["about", "khoảng|xấp xỉ|environ|alrededor de|unos|cerca de|aproximadamente|约|約|약|около|लगभग|حوالي|نحو"],
   [
     "over",
-    "over|more than|above|at least|exceeding|exceeded|exceeds|upwards of|greater than|no less than|no fewer than",
+    "over|more than|above|at least|exceed|exceeding|exceeded|exceeds|upwards of|greater than|no less than|no fewer than",
   ],
   ["over", ">|≥|über|mehr als|mindestens|gut|hơn|trên|ít nhất|plus de|más de|mais de|oltre|超过|более|свыше|أكثر من"],
   ["under", "under|less than|fewer than|below|nearly|almost|up to|at most|no more than|not more than|<|≤|fast|knapp"],

@@ -6,7 +6,8 @@ interface Field extends TextSpan {
   name?: string;
 }
 
-const NOTE_MARK = /\^\S+/;
+/** A note after a figure: its mark, or the scale that a reader adds to a row, as in "915 (in millions)". */
+const NOTE = /\^\S+|\([^()]*\)/g;
 
 /** The cells between bars or tabs. A sign that stands in a cell of its own, as in filings, is left out. */
 export function barredFields(line: string, offset: number): Field[] {
@@ -15,9 +16,9 @@ export function barredFields(line: string, offset: number): Field[] {
     .map(({ 0: cell, index }) => ({ start: offset + index, end: offset + index + cell.length }));
 }
 
-/** The fields of `Region: North; Revenue: 1,200`. */
+/** The fields of `Region: North; Revenue: 1,200`, or of `North; 1,200` where the columns have no names. */
 export function namedFields(line: string, offset: number): Field[] {
-  if (!line.includes(": ")) return [];
+  if (!/[:;] /.test(line)) return [];
   return [...line.matchAll(/(?:[^;]|;(?! ))+/g)].map(({ 0: field, index }) => {
     const colon = field.lastIndexOf(": ");
     const name = colon < 0 ? undefined : field.slice(0, colon).trim();
@@ -34,7 +35,7 @@ export function onlyFigure(
   const digit = firstDigit(text, { start, end });
   const figure = digit < start ? undefined : figures.get(digit);
   if (!figure) return undefined;
-  const rest = `${text.slice(start, figure.hedgeStart ?? figure.start)} ${text.slice(figure.end, end).replace(NOTE_MARK, "")}`;
+  const rest = `${text.slice(start, figure.hedgeStart ?? figure.start)} ${text.slice(figure.end, end).replace(NOTE, "")}`;
   return /[\p{L}\p{N}]/u.test(rest) ? undefined : figure;
 }
 
