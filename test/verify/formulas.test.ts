@@ -57,7 +57,7 @@ test.each([
     "34.5%",
   ],
   ["one step from a row, with no formula", "Revenue grew by 6.4%.", [], TABLE, "6.4%"],
-  ["a bound on a result", "Its margin of 36.9% exceeds 30%.", ["3106 / 8420 * 100"], TABLE, "30%"],
+  ["a bound on a result", "Its margin of 36.9% exceeds 20%.", ["3106 / 8420 * 100"], TABLE, "20%"],
   ["the years between two dates", "The rise from 2019 to 2024 took 5 years.", [], PROSE, "5 years"],
   ["a scale that is not cited", "Revenue rose by $505 million.", ["8420 - 7915"], TABLE.split("\n")[1], "gives 505"],
 ])("is a doubt: %s", (_, text, formulas, source, named) => {
