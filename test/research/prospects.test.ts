@@ -37,6 +37,7 @@ test("a list leaves out the decoy, the duplicate and all that was invented", asy
   );
   expect(world.search.calls.map(({ query }) => query).join()).not.toContain("Imagined");
   expect(finished.summary.notices).toEqual([
+    "Partly answered. Widen the description, or attach a list of candidates.",
     "Found only 3 of the 5 companies asked for: 2 with a website, 1 with a named decision maker.",
   ]);
   expect(finished.summary.findings[0].text).toBe("Alder Freight runs 40 refrigerated lorries from Varnholm.");
@@ -163,6 +164,9 @@ test("when the search credit runs out, the companies found so far are delivered"
   const tavily = await overruling(env.TAVILY_BASE_URL, () => ((searches += 1) > 25 ? [432, {}] : undefined));
   onTestFinished(() => tavily.close());
   const { brief } = await (await testApp({ ...env, TAVILY_BASE_URL: tavily.url })).ask({ ...LIST, count: 30 });
-  expect(brief).toMatchObject({ status: "partial", notices: { 0: expect.stringContaining("no credit left") } });
+  expect(brief).toMatchObject({
+    status: "partial",
+    notices: expect.arrayContaining([expect.stringContaining("no credit left")]),
+  });
   expect(brief.prospects.length).toBeGreaterThanOrEqual(20);
 });

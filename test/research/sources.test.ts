@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { startHostedAgents } from "../stand-ins/hosted-agents.ts";
-import { tagIn } from "../stand-ins/model-script.ts";
+import { tagIn, verdict } from "../stand-ins/model-script.ts";
 import { testApp, testWorld } from "../support/app.ts";
 
 const CITED = "The Varnholm tidal barrage cost €412 million to build.";
@@ -76,4 +76,14 @@ test("a hosted agent's report reaches the sceptic as a lead, and never the write
   await (await testApp({ ...world.env, FOOTNOTE_HOSTED_AGENT: "openai" })).ask({ depth: "deep" });
   expect(tagIn(world.model.callsTo("sceptic")[0].input, "leads")).toContain(report);
   expect(world.model.callsTo("analyst").filter(({ input }) => input.includes(report))).toEqual([]);
+});
+
+test("at quick, the library is searched for the judge's gap, and the web is not", async () => {
+  const world = await testWorld();
+  const docsDir = join(world.folder, "docs");
+  mkdirSync(docsDir);
+  writeFileSync(join(docsDir, "memo.md"), UNCITED);
+  world.model.replies("judge", verdict(0.5, ["board salaries"]), verdict(0.9));
+  const { brief } = await (await testApp(world.env)).ask({ docsDir, depth: "quick" });
+  expect([brief.answered, brief.sources.at(-1)?.url, world.search.calls.length]).toEqual(["yes", "file:memo.md", 1]);
 });

@@ -31,15 +31,15 @@ const agent: Answerer<JudgeReply> = {
   output: Reply,
   instructions: `You decide whether the passages answer the question well enough for a manager to act on. Go by the passages alone: what you know yourself is not evidence, and neither is a lead, which only hints at what to look for. The asker reads your reason, missing and whatToTry, so write them in the language of the question, without ids.
 
-basis: the ids of the passages that the answer would rest on, such as ["P4"].
+basis: the ids of up to 20 passages that the answer would rest on, such as ["P4"].
 reason: one sentence.
 missing: up to ${MOST_GAPS.question} facts that the answer needs and the passages lack, a few words each. Leave out what would merely be nice to have. Where a table is to be filled, name up to ${MOST_GAPS.comparison} of its cells that no passage fills.
 score:
 - 0.85 to 1: enough, with no critical gap
-- 0.75: one important thing is missing
+- 0.75: most of it is answered, and something important is missing
 - 0.5: some of what was asked is answered
 - 0.25 or less: what was asked is not answered, however much the passages say on the same subject
-A narrow question that one good source answers outright deserves a high score. So does one whose figure can be worked out from the passages, one whose premise they show to be false, and a request for advice where they give the grounds. The asker's own documents are primary and current. Otherwise, facts that change need a recent source that is primary or reputable. Where sources disagree and none settles it, something is missing.
+A narrow question that one good source answers outright deserves a high score. So does one whose figure can be worked out from the passages, one whose premise they show to be false, and a request for advice where they give the grounds. The asker's own documents are primary, and count as current unless they show otherwise. Otherwise, facts that change need a recent source that is primary or reputable. Where sources disagree and none settles it, something is missing.
 goodEnough: true only at 0.85 or more.
 queries: a search of 2 to 8 words for each missing fact, in the words that a document would use, with names that the passages have revealed, and unlike any already searched.
 whatToTry: null if nothing is missing. Otherwise one short sentence on which document the asker could attach, or whom they could ask. No addresses.
@@ -58,18 +58,14 @@ export async function askJudge(
   const earlier = new Set(topic.verdict?.shown);
   const prompt = (room: number): string => {
     const passages = withinRoom(shown, room);
-    const unseen = [
-      ...new Set(
-        passages.filter((each) => !earlier.has(each)).map(({ sourceId }) => run.ledger.source(sourceId)?.title),
-      ),
-    ];
+    const unseen = passages.filter((each) => !earlier.has(each)).map(({ id }) => id);
     return joined(
       evidence(run.ledger, passages),
       tagged("leads", topic.leads.slice(-2).join("\n")),
       ...(topic.verdict
         ? [
             tagged("missed-last-time", topic.verdict.missing.join("\n")),
-            tagged("new-passages-from", unseen.join("\n")),
+            tagged("new-passages", unseen.join(" ")),
             tagged("searched", topic.angles.join("\n")),
           ]
         : []),

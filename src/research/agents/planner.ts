@@ -37,9 +37,9 @@ standalone: null, unless the question leans on the conversation ("it", "that fig
 title: the subject as the title of a brief, in 3 to 8 words of that language. It states no answer.
 timeSensitive: true if the answer changes over months, as prices, laws, office holders and product versions do.
 queries: 1 to 3 web searches of 2 to 8 words, with no operators, in the language that the best sources are likely to use. Name the year where recency matters.
-subQuestions: 3 to 5 short questions that together settle the matter and do not overlap. Each will be searched as it stands, so each names its subject in full. A comparison needs one for each side; a chain of facts needs one for each link; a figure that must be worked out needs one for each of its inputs. Use the words that a document would use, where they differ from the asker's.
+subQuestions: 3 to 5 short questions that together settle the matter and do not overlap. Each will be searched as it stands, so each names its subject in full. A comparison needs one for each thing or for each criterion; a chain of facts needs one for each link; a figure that must be worked out needs one for each of its inputs. Use the words that a document would use, where they differ from the asker's.
 comparison: null, unless the question sets 2 to 5 named things side by side on several points. Then the things, and up to 6 criteria: those that it names, or else those that its asker would decide by.
-aboutFiles: "whole" if it asks to summarise, review or go through the attachments ("this", "the report"); "part" if it asks for something that only they can tell; "no" if there are none, or other sources could help.
+aboutFiles: "whole" if it asks to summarise, review or go through the attachments ("this", "the report"); "part" if it asks what they say on some point; "no" if there are none, or it asks for more than they could tell.
 ambiguity: null almost always. Only if the question has meanings that would lead to entirely different research, and nothing in it or in the conversation decides between them ("Mercury's outlook": the bank or the metal?), give one short question and 2 to 4 meanings of a few words each, the likeliest first. A broad question is not ambiguous.
 
 ${DATA_NOT_ORDERS}`,
@@ -63,6 +63,16 @@ export async function plan(run: RunContext, name: string, topic: Topic, conversa
   const prompt = joined(
     tagged("conversation", conversation),
     tagged("attachments", run.uploads.map((file) => file.name).join("\n")),
+    tagged(
+      "will-be-searched",
+      [
+        ...new Set(
+          run.providers.map(({ visibility }) =>
+            visibility === "private" ? "the documents of the asker's own organisation" : "the web",
+          ),
+        ),
+      ].join("\n"),
+    ),
     briefing(run, topic),
   );
   const given = await withFallback(

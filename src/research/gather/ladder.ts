@@ -2,7 +2,17 @@ import { agreePlan, clarify } from "../runtime/ask-user.ts";
 import type { RunContext } from "../runtime/context.ts";
 import { extended, type Topic } from "../runtime/topic.ts";
 import { withHostedAgent } from "./hosted-agent.ts";
-import { answer, broaden, challenge, isSpent, makePlan, pursue, target, type Start } from "./rungs.ts";
+import {
+  answer,
+  broaden,
+  challenge,
+  isSpent,
+  lookInOwnSources,
+  makePlan,
+  pursue,
+  target,
+  type Start,
+} from "./rungs.ts";
 import { gapsIn, judge, lookInside } from "./judging.ts";
 
 /** A judge that is never satisfied must not be able to spend a whole budget. */
@@ -18,7 +28,7 @@ export async function investigate(run: RunContext, asked: Topic, start: Start): 
 
   const { topic: first, plan } = await answer(run, asked, start);
   const clarified = await clarify(run, first, plan);
-  if (depth === "quick") return clarified ? target(run, clarified, [clarified.question]) : lookInside(run, first);
+  if (depth === "quick") return clarified ? target(run, clarified, [clarified.question]) : lookInOwnSources(run, first);
   const judged = clarified ? null : await lookInside(run, first);
   const topic = judged ?? clarified ?? first;
   if (judged?.verdict.enough || isSpent(run, topic)) return topic;

@@ -6,7 +6,7 @@ import { sendSearcher } from "../agents/searcher.ts";
 import { beginRound, type RunContext } from "../runtime/context.ts";
 import { extended, type Topic, type JudgedTopic } from "../runtime/topic.ts";
 import { gather, gatherFromAsker, keep } from "./gather.ts";
-import { judge, lookInside } from "./judging.ts";
+import { judge, lookInside, gapsIn } from "./judging.ts";
 import { withWholeFiles } from "./whole-files.ts";
 
 /** How a kind of run begins. */
@@ -130,6 +130,13 @@ export async function target(
   const { documents, leads } = await gather(run, topic, { name: `round ${round}`, round, queries, want });
   await keep(run, [documents]);
   return extended(topic, { leads, angles: queries });
+}
+
+/** All that `quick` does about a gap: a search of the team's own sources, which is free, or else a look inside. */
+export async function lookInOwnSources(run: RunContext, topic: JudgedTopic): Promise<Topic> {
+  const own = { ...run, providers: run.providers.filter(({ visibility }) => visibility === "private") };
+  const isWorthIt = !topic.verdict.enough && topic.verdict.byModel && !isSpent(own, topic);
+  return isWorthIt ? target(own, topic, gapsIn(topic)) : lookInside(run, topic);
 }
 
 /** Rungs 2 and 3 at `deep`: a searcher agent for each objective, where there is a model to be one. */

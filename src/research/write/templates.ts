@@ -57,7 +57,7 @@ export function pageOne({ comparison, aboutFiles }: Topic): WritingTask {
 }
 
 const NOT_PAGE_ONE =
-  "Another writer gives the answer and the key findings on page one, from the passages listed for it. Do not restate those or answer again. A narrow question needs nothing from you.";
+  "Another writer gives the answer and the key findings on page one, from the passages listed for it. Do not restate those or answer again. If the question asks for one fact or one rule, page one is enough: leave your sections empty.";
 
 /** The groups after page one. At `deep`, each sub-question has a writer and evidence of its own. */
 export function bodyOf({ question, subQuestions, angles }: Topic, depth: Depth): WritingTask[] {
