@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { z } from "zod";
 import { textOf } from "../../src/evidence/document.ts";
 import { oneLine } from "../../src/sources/readers/content.ts";
-import { createParser } from "../../src/sources/readers/pool/parser.ts";
+import { readDocument } from "../../src/sources/readers/read-document.ts";
 import { FootnoteError } from "../../src/support/errors.ts";
 import { readJsonLines } from "./data.ts";
 
@@ -28,21 +28,17 @@ const RUN_WORDS = 4;
 /** Reads each saved page as `footnote read FILE` would: with no address and no HTTP header to help. */
 export async function evaluatePages(dataDir: string): Promise<{ measure: string; value: string }[]> {
   const pages = await readJsonLines(join(dataDir, "pages.jsonl"), Page);
-  const parser = createParser({ processes: 1 });
   const results: Result[] = [];
+  // Read in this process, since its processor time leaves out that of the pool's.
   const cpuBefore = process.cpuUsage();
-  try {
-    for (const gold of pages) {
-      const bytes = gunzipSync(await readFile(join(dataDir, gold.file)));
-      const url = `file:${basename(gold.file, ".gz")}`;
-      const document = await parser.parse({ bytes, url, contentType: null }).catch((error: unknown) => {
-        if (error instanceof FootnoteError) return null;
-        throw error;
-      });
-      results.push({ gold, text: document ? textOf(document) : "", published: document?.published ?? null });
-    }
-  } finally {
-    await parser.close();
+  for (const gold of pages) {
+    const bytes = gunzipSync(await readFile(join(dataDir, gold.file)));
+    const url = `file:${basename(gold.file, ".gz")}`;
+    const document = await readDocument({ bytes, url, contentType: null }).catch((error: unknown) => {
+      if (error instanceof FootnoteError) return null;
+      throw error;
+    });
+    results.push({ gold, text: document ? textOf(document) : "", published: document?.published ?? null });
   }
   const { user, system } = process.cpuUsage(cpuBefore);
   return [

@@ -135,3 +135,10 @@ test("the trace shows each call with its input, output, time, tokens and cost", 
   for (const shown of ["still running", "Judge", "750 ms", "1,200 / 40", "$0.02", "The passages.", "The verdict."])
     expect(text).toContain(shown);
 });
+
+test("a source shows the day of its update beside that of its publication", () => {
+  const brief = sampleBrief();
+  const sources = brief.sources.map((source) => ({ ...source, published: "2004-01-02", updated: "2026-05-04" }));
+  for (const render of [briefMarkdown, briefHtml])
+    expect(render({ ...brief, sources })).toMatch(/Published [^·]*2004 · Updated [^·]*2026/);
+});
