@@ -1,4 +1,6 @@
-import { randomBytes } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { request, type IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Driver, TestFile } from "../test/contract/driver.ts";
 import { startDiscord } from "../test/stand-ins/discord/driver.ts";
@@ -62,16 +64,23 @@ const inChat =
     return Buffer.from(message.files[0].bytes).toString();
   };
 
+/** The form is written piece by piece. `FormData` would copy the files and hold up the stand-ins in this process. */
 const onThePage: Asking = async ({ url }, files) => {
-  const body = new FormData();
-  body.append("question", QUESTION);
-  for (const { name, bytes } of files) body.append("files", new File([bytes], name));
-  const page = await fetch(url, { method: "POST", body });
-  if (!page.ok) throw new Error(`The page answered ${page.status}.`);
-  await page.body?.cancel();
+  const boundary = randomUUID();
+  const post = request(url, {
+    method: "POST",
+    headers: { "content-type": `multipart/form-data; boundary=${boundary}` },
+  });
+  const head = (names: string): string => `\r\n--${boundary}\r\nContent-Disposition: form-data; ${names}\r\n\r\n`;
+  post.write(head('name="question"') + QUESTION);
+  for (const { name, bytes } of files)
+    for (const piece of [head(`name="files"; filename="${name}"`), bytes]) post.write(piece);
+  const [answer] = (await once(post.end(`\r\n--${boundary}--\r\n`), "response")) as [IncomingMessage];
+  if (answer.resume().statusCode !== 303) throw new Error(`The page answered ${answer.statusCode}.`);
+  const page = new URL(answer.headers.location ?? "", url).href;
   // The stream of events ends with the run.
-  await (await fetch(`${page.url}/events`, { signal: AbortSignal.timeout(BRIEF_MS) })).text();
-  return (await fetch(`${page.url}/trace`)).text();
+  await (await fetch(`${page}/events`, { signal: AbortSignal.timeout(BRIEF_MS) })).text();
+  return (await fetch(`${page}/trace`)).text();
 };
 
 const threeAtOnce: Asking = async (stage, files) =>
@@ -101,7 +110,11 @@ async function measure(files: TestFile[], ask: Asking, env: Record<string, strin
     const acts: Promise<{ ackMs: number }>[] = [];
     const commands = setInterval(() => {
       const { driver, ...where } = places[acts.length % 2];
-      acts.push(driver.manage(where, "usage").catch(() => ({ ackMs: Infinity })));
+      acts.push(
+        driver
+          .manage(where, "usage")
+          .catch((error: unknown) => (console.error(`${driver.name}: ${String(error)}`), { ackMs: Infinity })),
+      );
     }, COMMAND_EVERY_MS);
     await sleep(COMMAND_EVERY_MS);
     const trace = await ask(stage, files).finally(() => clearInterval(commands));

@@ -8,7 +8,6 @@ import { sweep } from "../runs/upkeep.ts";
 import { startWorker, type Worker } from "../runs/worker.ts";
 import type { Parser } from "../sources/readers/pool/parser.ts";
 import { openDatabase, tryWrite, type Db } from "../store/database.ts";
-import { retryBriefly } from "../store/outage.ts";
 import { openWorkflowStore } from "../store/workflow-backend.ts";
 import { loop, type Loop } from "../support/async.ts";
 import { createLogger, redactor, type Logger } from "../support/log.ts";
@@ -136,7 +135,7 @@ export async function openApp(
     },
     metrics: () => metrics.render(db),
     async checkStorage() {
-      await Promise.all([tryWrite(db), retryBriefly(() => workflows.tryWrite())]);
+      await Promise.all([tryWrite(db), engine.checkStorage()]);
     },
     async close() {
       await Promise.all([worker?.stop(), sweeping?.stop()]);

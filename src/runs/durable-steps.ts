@@ -2,7 +2,6 @@ import { setMaxListeners } from "node:events";
 import type { RunEvent } from "../research/schema/events.ts";
 import type { Steps } from "../research/runtime/steps.ts";
 import type { Db } from "../store/database.ts";
-import { waitOut } from "../store/outage.ts";
 import type { Execution } from "./engine.ts";
 import type { EventLog } from "./event-log.ts";
 import { advance, clearStalls } from "./records.ts";
@@ -30,7 +29,7 @@ export async function openSteps(
   }
   let gotFurther = false;
   // Writes beside a paid call wait out an outage, since unwinding there would use up one of the call's two attempts.
-  const patiently = <T>(work: () => Promise<T>): Promise<T> => waitOut(work, execution.signal);
+  const { patiently } = execution;
 
   async function attemptsAt(call: string): Promise<number> {
     const row = db.selectFrom("attempts").select("count").where("run_id", "=", runId).where("call", "=", call);

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { OpenWorkflow } from "openworkflow";
 import type { Backend } from "openworkflow/internal";
-import { retryBriefly, StorageOutage, waitOut } from "../store/outage.ts";
+import { retryBriefly, StorageOutage } from "../store/outage.ts";
 import type { WorkflowStore } from "../store/workflow-backend.ts";
 import { loop, sleep, type Loop } from "../support/async.ts";
 import type { Logger } from "../support/log.ts";
 import type { AckPriority } from "../support/ack-priority.ts";
 import { Interruption, Leases, RENEW_MS } from "./leases.ts";
+import { OutageWatch } from "./outage-watch.ts";
 
 export { Interruption };
 
@@ -15,6 +16,8 @@ export interface Execution {
   /** Aborts when the run has to leave this process: its lease was lost, or the process is shutting down. */
   signal: AbortSignal;
   step<T>(name: string, work: () => Promise<T>): Promise<T>;
+  /** Tries a call to the database for as long as an outage lasts, or until `signal` aborts. */
+  patiently: <T>(call: () => Promise<T>) => Promise<T>;
   /** Frees the worker until `wake` or the deadline. It does so by throwing: see `isSuspension`. */
   suspend(name: string, until: number): Promise<void>;
 }
@@ -36,6 +39,8 @@ export interface Engine {
   work(work: Work): void;
   /** Looks for work now rather than at the next poll. */
   nudge(): void;
+  /** Rejects unless steps can be stored, and no run is waiting for the database. */
+  checkStorage(): Promise<void>;
   /** Hands the runs under way over to other processes, or to the next one. */
   close(): Promise<void>;
 }
@@ -63,7 +68,8 @@ export function isSuspension(error: unknown): boolean {
 
 export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log: Logger): Engine {
   const workerId = randomUUID();
-  const leases = new Leases(store, workerId, log);
+  const watch = new OutageWatch(() => store.tryWrite(), log);
+  const leases = new Leases(store.backend, workerId, watch);
   const closed = new AbortController();
   const loops: Loop[] = [];
   let closing = false;
@@ -72,7 +78,7 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
   let claims: Promise<unknown> = Promise.resolve();
 
   // A run's calls to the store wait out an outage, so a paid result stays in memory until it can be stored.
-  const patiently = <T>(call: () => Promise<T>): Promise<T> => waitOut(() => leases.watching(call), closed.signal);
+  const patiently = <T>(call: () => Promise<T>): Promise<T> => watch.patiently(call, closed.signal);
   const backend = wrapCalls(store.backend, workerId, patiently);
   const nudge = (): void => loops[0]?.wake();
   const client = new OpenWorkflow({
@@ -121,6 +127,7 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
               inFlight.delete(stored);
             }
           },
+          patiently: (call) => watch.patiently(call, signal),
           async suspend(name, until) {
             await step.waitForSignal({ name, signal: runId, timeout: new Date(until) });
           },
@@ -144,6 +151,11 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
       nudge();
     },
     nudge,
+    async checkStorage() {
+      const obstacle = watch.obstacle();
+      if (obstacle) throw obstacle;
+      await retryBriefly(() => store.tryWrite());
+    },
     work(work) {
       implement(work);
       const polling = client.newWorker({ concurrency: work.slots });
@@ -153,13 +165,13 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
         return polling.tick();
       };
       const pass = async (): Promise<void> => {
-        if (!(await leases.mayClaim())) return;
+        if (!(await watch.isCalm())) return;
         // Runs that were interrupted go before those that have not begun.
         await tick();
         const free = work.slots - leases.held.size;
         if (free > 0 && (await work.fill(free)) > 0) await tick();
       };
-      // `leases` logs an outage once, and not at every poll.
+      // `watch` logs an outage once, and not at every poll.
       const onError = (err: unknown): void => {
         if (!(err instanceof StorageOutage)) log.error({ err }, "The worker could not look for runs");
       };

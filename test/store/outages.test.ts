@@ -116,6 +116,20 @@ describe.runIf(process.env.TEST_DATABASE_URL)("on postgres", () => {
     await expectPaidOnce(world, direct, [id]);
   });
 
+  test("a worker is not ready while a result waits for room, although small writes succeed", async () => {
+    const world = await testWorld({ database: "postgres" });
+    const app = await testApp(world.env);
+    await sql`create function no_room() returns trigger language plpgsql as
+      $$ begin raise disk_full; end $$;
+      create trigger no_room before update on openworkflow.step_attempts
+      for each row when (new.step_name = 'write lead') execute function no_room()`.execute(app.db);
+    const { id } = await app.submit({ depth: "quick" });
+    await expect.poll(() => app.checkStorage().catch(String), { timeout: 30_000 }).toMatch("disk is full");
+    await sql`drop function no_room cascade`.execute(app.db);
+    await expectPaidOnce(world, app, [id]);
+    await app.checkStorage();
+  });
+
   test("a worker that freezes in the middle of writing an event loses its run to another", async () => {
     const world = await testWorld({ database: "postgres" });
     const { proxy, env } = await behindProxy(world);
