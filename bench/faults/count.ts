@@ -71,10 +71,13 @@ export async function count(
   });
   for (const offender of [...doubled, ...paidTwice.map(({ key }) => key.slice(-160))].slice(0, 10))
     console.error(`Twice: ${offender}`);
-  const lost = asked.filter((run) => !delivered(run) && !toldOfFailure(run) && !wasRefused(run));
+  // Discord gives a command to every process, and one may store it after another has refused it.
+  const owed = asked.filter((run) => !wasRefused(run) || runsOf(run).length > 0);
+  const lost = owed.filter((run) => !delivered(run) && !toldOfFailure(run));
   for (const run of lost.slice(0, 10)) console.error(`Lost: ${run.driver.name} ${run.tag}, ${runsOf(run)[0]?.status}`);
   return {
-    "Commands refused during an outage, with the reason": asked.filter(wasRefused).length,
+    "Runs accepted": owed.length,
+    "Commands refused during an outage, with the reason": asked.length - owed.length,
     "Briefs delivered": asked.filter(delivered).length,
     "Of those, as HTML": asked.filter((run) => got(run, "brief.html")).length,
     "Ended with a failure shown in the thread": asked.filter(toldOfFailure).length,

@@ -120,7 +120,7 @@ export async function trial(
       await sleep(500, undefined, { signal });
     await Promise.all(bots.map((_, index) => kill(index)));
     const counted = await count(world, db, asked, { at: kills, inFlightMs: IN_FLIGHT_MS[short ? "short" : "full"] });
-    return { "Runs accepted": accepted(), ...tally, ...counted };
+    return { ...tally, ...counted };
   } finally {
     await Promise.all(bots.map((bot) => bot.kill()));
     await Promise.all([db?.destroy(), world.close(), ...drivers.map((driver) => driver.close())]);
