@@ -94,6 +94,8 @@ export function createEngine(store: WorkflowStore, ackPriority: AckPriority, log
       // These two come from loops that try again by themselves, and that a shutdown waits for.
       createWorkflowRun: (params) => retryBriefly(async () => store.backend.createWorkflowRun(params)),
       sendSignal: (params) => retryBriefly(async () => store.backend.sendSignal(params)),
+      // A workflow that is gone was completed by another process. openworkflow would print an error for it.
+      getWorkflowRun: async (params) => (await backend.getWorkflowRun(params)) ?? ({ status: "completed" } as never),
       async completeWorkflowRun(params) {
         const workflow = await backend.completeWorkflowRun(params);
         await patiently(() => store.discard(workflow.id));

@@ -5,8 +5,10 @@ import { seeded } from "../../bench/random.ts";
 import { openSqlite } from "../../src/store/database.ts";
 import { sleep } from "../../src/support/async.ts";
 import { startPostgresProxy } from "../stand-ins/postgres-proxy.ts";
+import { startSlack } from "../stand-ins/slack/driver.ts";
 import { testApp, testWorld } from "../support/app.ts";
-import type { World } from "../support/world.ts";
+import { startBot } from "../support/command.ts";
+import { QUESTION, type World } from "../support/world.ts";
 
 type App = Awaited<ReturnType<typeof testApp>>;
 
@@ -21,6 +23,11 @@ function whileAnalystWrites(world: World, fault: () => void) {
       { optional: true },
     ),
   );
+}
+
+/** Stands in for a full disk: the process can write no file beyond this many bytes. */
+function limitFiles(pid: number, bytes: string) {
+  execFileSync("prlimit", [`--pid=${pid}`, `--fsize=${bytes}:`]);
 }
 
 async function expectPaidOnce(world: World, app: App, ids: string[]) {
@@ -55,9 +62,8 @@ describe("on sqlite", () => {
   test.runIf(process.platform === "linux")("a result that meets a full disk is held, and stored later", async () => {
     const world = await testWorld();
     const app = await testApp(world.env);
-    const limitFiles = (bytes: string) => void execFileSync("prlimit", [`--pid=${process.pid}`, `--fsize=${bytes}:`]);
-    onTestFinished(() => limitFiles("unlimited"));
-    const full = whileAnalystWrites(world, () => limitFiles("1"));
+    onTestFinished(() => limitFiles(process.pid, "unlimited"));
+    const full = whileAnalystWrites(world, () => limitFiles(process.pid, "1"));
     const { id } = await app.submit({ depth: "quick" });
     await full;
     await expect.poll(() => world.model.callsTo("analyst")[0].answeredAt).not.toBeNull();
@@ -68,10 +74,29 @@ describe("on sqlite", () => {
     const steps = openSqlite(world.env.FOOTNOTE_DATA_DIR, "workflows.db");
     onTestFinished(() => steps.close());
     expect(() => steps.prepare("update workflow_runs set version = 'x' returning id").get()).toThrow("disk");
-    limitFiles("unlimited");
+    limitFiles(process.pid, "unlimited");
 
     await expectPaidOnce(world, app, [id]);
     await app.checkStorage();
+  });
+
+  test.runIf(process.platform === "linux")("on a full disk the bot is not ready, and tells whoever asks", async () => {
+    const [world, slack] = await Promise.all([testWorld(), startSlack()]);
+    onTestFinished(() => slack.close());
+    const bot = await startBot({ ...world.env, ...slack.env }, world.folder);
+    onTestFinished(() => bot.kill().then(() => undefined));
+    await slack.connected(bot.url);
+    const readiness = async () => (await fetch(`${bot.url}/readyz`)).text();
+    limitFiles(bot.child.pid!, "1");
+
+    const act = await slack.research({ user: slack.addUser(), channel: slack.addChannel() }, QUESTION);
+    expect(act.told().map(({ text }) => text)).toEqual([expect.stringContaining("disk is full")]);
+    const body = new URLSearchParams({ question: QUESTION });
+    const page = await fetch(bot.url, { method: "POST", body });
+    expect([page.status, await page.text()]).toEqual([503, expect.stringMatching(/disk is full[^]*Varnholm/)]);
+    expect(await readiness()).toBe("Not ready: database\n");
+    limitFiles(bot.child.pid!, "unlimited");
+    await expect.poll(readiness, { timeout: 10_000 }).toBe("ready\n");
   });
 });
 
@@ -122,7 +147,7 @@ describe.runIf(process.env.TEST_DATABASE_URL)("on postgres", () => {
     await sql`create function no_room() returns trigger language plpgsql as
       $$ begin raise disk_full; end $$;
       create trigger no_room before update on openworkflow.step_attempts
-      for each row when (new.step_name = 'write lead') execute function no_room()`.execute(app.db);
+      for each row when (new.step_name like 'write lead%') execute function no_room()`.execute(app.db);
     const { id } = await app.submit({ depth: "quick" });
     await expect.poll(() => app.checkStorage().catch(String), { timeout: 30_000 }).toMatch("disk is full");
     await sql`drop function no_room cascade`.execute(app.db);
