@@ -12,7 +12,7 @@ const Cell = z.object({ page: z.number(), row: z.string(), column: z.string(), v
 type Cell = z.infer<typeof Cell>;
 const LabelledTables = z.object({ file: z.string(), cells: z.array(Cell) });
 
-export interface Trial {
+interface Trial {
   kind: "sound" | "wrong row" | "wrong column";
   claim: string;
   source: string;
@@ -59,7 +59,7 @@ export async function evaluateMisplacedFigures(dataDir: string): Promise<Row[]> 
 }
 
 /** For some of a document's cells, a sentence that states the cell, and the same sentence with a neighbour's value. */
-export function trialsOf(cells: readonly Cell[]): Trial[] {
+function trialsOf(cells: readonly Cell[]): Trial[] {
   const random = seeded(SEED);
   const rows = rowsOf(cells);
   const places = rows.flatMap((row, at) => row.map((cell) => ({ cell, row, at })));

@@ -126,6 +126,7 @@ function missingWords(claim: ParsedText, sources: readonly ParsedText[]): (name:
   const hasName = (name: Token[]): boolean =>
     name.every(hasWord) ||
     spelled(lettersOf(name).joined) ||
+    contractionsOf(name).some((form) => capitalised.has(form)) ||
     aliased(name.map(({ text }) => text).join(" ")) ||
     [name, wholeName(name, claim)].flatMap(abbreviationsOf).some((form) => shortForms.has(form));
 
@@ -165,6 +166,12 @@ function wholeName(name: readonly Token[], { tokens }: ParsedText): Token[] {
   while (joins(first - 1, -1)) first -= 1;
   while (joins(next, 1)) next += 1;
   return tokens.slice(first, next);
+}
+
+/** The beginnings of a name's two words, joined: "LatAm". */
+function contractionsOf([first, second, third]: readonly Token[]): string[] {
+  if (!first || !second || third) return [];
+  return [3, 4].flatMap((head) => [2, 3, 4].map((tail) => first.text.slice(0, head) + second.text.slice(0, tail)));
 }
 
 function withoutOneVowel(word: string): string[] {

@@ -6,6 +6,8 @@ const check = (text, source, more = {}) => checkClaim({ text }, { sources: [sour
 test.each([
   ["The 8-K says that sales rose 7%.", "Sales rose 7%. (ORVEX_8K.pdf)"],
   ["It has had backups since v2.4.", "As of v2.4.0, it has backups."],
+  ["Book at least 15 days ahead.", "Book 15 or more days ahead."],
+  ["Sales rose in Latin America.", "LatAm sales rose, as they had before."],
   ["Die Pause dauert 1,5 Stunden.", "Die Pause dauert anderthalb Stunden für alle."],
   ["Die Schicht dauert 7,5 Stunden.", "Die Schicht dauert für alle siebeneinhalb Stunden."],
 ])("another wording that code knows passes: %s", (claim, source) => {
@@ -35,6 +37,13 @@ test.each([
     "2024",
   ],
   ["a row without headings", "Assets were $20.5 billion.", "Assets; $20,522; $19,825", "$20.5 billion"],
+  [
+    "a sum in the notes to accounts",
+    "Sales rose by $2.7 billion.",
+    "Sales rose by $2,714 in the year.",
+    "$2.7 billion",
+  ],
+  ["a contribution to a rate", "Fuel added 0.7 percentage points.", "Fuel lifted sales by 0.7%.", "0.7"],
   ["a supposed number", "A team of 6 would be paged often.", "Pages go to whoever is on call.", "6"],
   ["one word of a name", "It sold the Orvex plant.", "We have sold our oldest works.", "Orvex"],
   ["a term in quotation marks", 'It is a "pay per seat" plan.', "The plan is billed for each user.", "pay per seat"],

@@ -100,6 +100,8 @@ function leavesUnitOpen(figure: Figure, cited: Figure, source: ParsedText): bool
   if (cited.noun && /^points?$/.test(cited.noun)) return measures.includes("points");
   if (cited.form === "implied") return false;
   const following = unitFollows(source, cited);
+  // A hedge may part a number from its unit: "15 or more days".
+  if (cited.hedge && unitsOf(figure).some((unit) => following?.includes(unit))) return true;
   if (cited.noun && source.language === "en") return unitsOf(figure).some((unit) => following?.includes(unit));
   if (hasOtherUnit(figure, source)) return false;
   const named = measures.some((measure) => source.measures.has(measure));

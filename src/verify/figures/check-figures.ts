@@ -8,16 +8,10 @@ import { directionProblem } from "./direction.ts";
 import { MAX_CANDIDATES, type CitedFigure, type FigureIndex } from "./figure-index.ts";
 import { yearOf, type Figure } from "./figure.ts";
 import { inContext, nearestFigure } from "./nearest-figure.ts";
-import {
-  boundsAResult,
-  cellsLackingUnit,
-  isSpelledIn,
-  isSupposed,
-  isYearBefore,
-  mayBeWordedOtherwise,
-} from "./other-wording.ts";
+import { boundsAResult, isSpelledIn, isSupposed, isYearBefore, mayBeWordedOtherwise } from "./other-wording.ts";
 import { countInItsPlace, figureInItsPlace, similarFigure } from "./rivals.ts";
 import { statedFigures } from "./stated-figures.ts";
+import { figuresLackingUnit } from "./unstated-units.ts";
 
 interface FigureEvidence {
   cited: FigureIndex;
@@ -45,7 +39,7 @@ export function* checkFigures(claim: ParsedText, evidence: FigureEvidence): Gene
   );
   const missing = new Set([...support.keys()].filter((figure) => support.get(figure)?.length === 0));
   // A cell that lacks its unit still has a row and a column to be checked against.
-  for (const figure of missing) support.set(figure, cellsLackingUnit(figure, cited));
+  for (const figure of missing) support.set(figure, figuresLackingUnit(figure, claim, cited));
   const cells = new CellCheck(claim, support);
   const isDerived = missing.size > 0 ? derivations(claim, support, cited.sources) : undefined;
 

@@ -1,11 +1,9 @@
-import { cellOf, isInLabel } from "../tables/find-cells.ts";
 import { lettersOf, locateWords } from "../text/letters.ts";
-import { isCell, textOf, type ParsedText } from "../text/parsed-text.ts";
+import { textOf, type ParsedText } from "../text/parsed-text.ts";
 import { tokenize } from "../text/tokens.ts";
 import { isContentWord } from "../text/words.ts";
-import type { CitedFigure, FigureIndex } from "./figure-index.ts";
-import { scaledBy, unitsOf, yearOf, type Figure } from "./figure.ts";
-import { roundsTo } from "./rounding.ts";
+import type { FigureIndex } from "./figure-index.ts";
+import { unitsOf, yearOf, type Figure } from "./figure.ts";
 import { LARGEST_CASUAL_COUNT } from "./stated-figures.ts";
 
 /** Languages write numbers up to this one in words, and code knows the words of only some. */
@@ -19,7 +17,6 @@ const EARLIEST_LIKELY_YEAR = 1500;
 const YEAR_BEFORE = /\b(?:a year (?:ago|earlier)|(?:prior|previous) year|year before|vorjahr)/i;
 /** About a sentence. */
 const YEAR_BEFORE_CHARS = 200;
-const TABLE_SCALES = [1, 1e3, 1e6, 1e9];
 
 /** Whether a name with a number is in a source with other punctuation: "10-K" in "ACME_10K.pdf". */
 export function isSpelledIn(figure: Figure, claim: ParsedText, sources: readonly ParsedText[]): boolean {
@@ -92,30 +89,5 @@ export function isYearBefore(figure: Figure, index: FigureIndex): boolean {
   return index.near(next).some(({ source, cited }) => {
     const following = source.text.slice(cited.end, cited.end + YEAR_BEFORE_CHARS);
     return yearOf(cited) && YEAR_BEFORE.test(following);
-  });
-}
-
-/** The cells that have the figure's digits, and no unit or scale against it. Those may be in a heading that is not cited. */
-export function cellsLackingUnit(figure: Figure, index: FigureIndex): CitedFigure[] {
-  if (figure.kind !== "amount") return [];
-  const measures = unitsOf(figure).map(({ measure }) => measure);
-  return TABLE_SCALES.flatMap((scale) => {
-    const readings = figure.readings.map((reading) => scaledBy(reading, 1 / scale));
-    const namesScale = figure.readings.some((reading) => reading.scale >= scale);
-    return index.near({ ...figure, readings }).filter(({ source, cited }) => {
-      const row = cellOf(source, cited)?.row;
-      // "$84,000" may be 84 in a table of thousands. A number that merely ends a line needs more digits to be a cell.
-      const mayBeAbridged = row?.isTabular
-        ? namesScale || (row.cells.length > 1 && figure.readings.some(({ unit }) => unit?.money))
-        : namesScale && (isInLabel(source, cited) || (isCell(source, cited) && cited.written.length > 3));
-      if (!mayBeAbridged || cited.kind !== "amount") return false;
-      if (scale > 1 && cited.readings.some((actual) => actual.scale > 1)) return false;
-      const units = unitsOf(cited);
-      const lacksOnlyScale = scale > 1 && units.some(({ measure, money }) => money && measures.includes(measure));
-      return (
-        (units.length === 0 || lacksOnlyScale) &&
-        cited.readings.some(({ value }) => readings.some((stated) => roundsTo(value, stated, figure.hedge)))
-      );
-    });
   });
 }
