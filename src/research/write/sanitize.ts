@@ -12,7 +12,7 @@ interface MarkdownNode {
   position?: { start: { offset?: number }; end: { offset?: number } };
 }
 
-/** A sentence has no blocks: "1. FC Köln" is not a list, and "> 5%" is not a quotation. */
+/** Markdown's block syntax is turned off, because a sentence has no blocks: "1. FC Köln" is not a list, and "> 5%" is not a quotation. */
 const BLOCK_SYNTAX = [
   "blockQuote",
   "codeFenced",
@@ -35,10 +35,10 @@ const markdown = unified()
 /** The parser's time grows with the square of the number of marks, so runaway output is read in pieces. */
 const PIECE = /[^]{1,2000}(?=\s|$)|[^]{1,2000}/gu;
 
-/** Most sentences have none of these, and need no parser. */
+/** The characters that can start Markdown. Most sentences have none, and need no parser. */
 const MARKS = /[*_~`<[\\&]/;
 
-/** Anything else in angle brackets is somebody's text, such as `List<String>`. */
+/** The tags that are removed. Anything else in angle brackets is somebody's text, such as `List<String>`. */
 const HTML_TAG =
   /^<(?:!--|\/?(?:a|b|br|cite|code|del|div|em|embed|font|h\d|i|iframe|img|li|link|mark|object|ol|p|s|script|small|span|strong|style|sub|sup|svg|u|ul|video)[\s/>])/i;
 

@@ -43,7 +43,7 @@ const PATTERNS = [
   String.raw`${MONTH}(?= ${TO} @)`,
   String.raw`${MONTH}${THEN_YEAR}`,
   String.raw`(?<month>1[0-2]|0[1-9]) / ${YEAR}`,
-  // Alone, a month's name may be a person's.
+  // A month's name alone needs a preposition, because it may be a person's.
   String.raw`(?<=(?:^| )(?:in|since|until|by|from|to|and|of|last|next|this|early|late|mid -|im|seit|bis|ab|en|em|в) )${MONTH}`,
 ].map((pattern) => new RegExp(`(?<=^| )${pattern}(?= |$)`, "g"));
 

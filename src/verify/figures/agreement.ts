@@ -9,10 +9,10 @@ import { unitAfter, YEAR_UNIT, type Unit } from "./units.ts";
 const NOUN_REACH = 4;
 /** Below this, numbers are common enough in any page to match by chance. */
 const SMALL_NUMBER = 20;
-/** A phrase on either side in the claim, and a clause in the source, since a claim rewords it. */
+/** How far shared words are looked for: a phrase in the claim, and a clause in the source, since a claim rewords it. */
 const CLAIM_CONTEXT_TOKENS = 5;
 const SOURCE_CONTEXT_TOKENS = 10;
-/** A converted figure is rounded twice, but should still be close. */
+/** The share by which a figure may be off after a conversion of units, which rounds it twice. */
 const MAX_CONVERSION_ERROR = 0.03;
 
 /** The figures in a source that bear out one of the claim's. */
@@ -74,7 +74,7 @@ function measuresAgree(figure: Figure, stated: Quantity, cited: Figure, actual: 
 function valuesAgree(figure: Figure, stated: Quantity, cited: Figure, actual: Quantity): boolean {
   if (nearlyEqual(stated.value, actual.value)) return !opposed(figure, cited);
   if (figure.kind === "label" || cited.kind !== "amount" || (figure.kind === "year" && !figure.hedge)) return false;
-  // A page is full of small numbers, so one of them is close to anything: it has to count the same thing.
+  // A small rounded number must count the same thing, because any page has one that is close.
   const comparable =
     stated.value >= (figure.hedge ? 100 : 1000) || !cited.noun || stem(cited.noun) === stem(figure.noun ?? "");
   const rounded = figure.hedge !== undefined || stated.value >= 1000 || actual.step < stated.step;
@@ -92,7 +92,7 @@ function opposed(figure: Figure, cited: Figure): boolean {
   );
 }
 
-/** A number without a unit, as in a table cell or an age, supports a unit that nothing in the source contradicts. */
+/** Whether a cited number without a unit, as in a table cell or an age, may have the claim's: nothing contradicts it. */
 function leavesUnitOpen(figure: Figure, cited: Figure, source: ParsedText): boolean {
   if (cited.kind !== "amount" && !(cited.kind === "year" && unitFollows(source, cited))) return false;
   if (unitsOf(cited).length > 0 && (cited.readings[0]?.scale ?? 1) === 1) return false;

@@ -4,7 +4,7 @@ import { numberWords } from "./number-words.ts";
 import type { Token } from "../text/tokens.ts";
 import { unitAfter, type Unit } from "./units.ts";
 
-/** As in "(in thousands of US dollars)". */
+/** The length of a column's note in brackets, such as "(in thousands of US dollars)". */
 const MAX_NOTE_TOKENS = 6;
 const MAX_ROW_TOKENS = 200;
 const FILLER = /^(?:in|of|en|de|[,.'s])$/;
@@ -23,7 +23,7 @@ export function columnUnitReadings(tokens: readonly Token[], figure: Figure, lan
   return note.units ? note.units.flatMap((unit) => scaled.map((reading) => ({ ...reading, unit }))) : scaled;
 }
 
-/** Under "2025 (€m)", the row "Earnings per share (€)" is in euros. A row's label is what comes before its first semicolon. */
+/** Whether a row's label, up to its first semicolon, overrides its column's unit: "Earnings per share (€)" under "2025 (€m)". */
 function rowHasOwnUnit(tokens: readonly Token[], at: number): boolean {
   const before = tokens.slice(Math.max(0, at - MAX_ROW_TOKENS), at);
   const row = before.slice(
@@ -44,7 +44,7 @@ function rowHasOwnUnit(tokens: readonly Token[], at: number): boolean {
   );
 }
 
-/** Nothing, unless every word of the note is understood: "(kg per head)" is no weight. */
+/** The unit and scale in a column's note, if every word of it is understood: "(kg per head)" is no weight. */
 function noteOf(tokens: readonly Token[], language: Language): { units?: Unit[]; scale: number } | undefined {
   // Alone, "C" may be a subtotal's letter and "min" a minimum.
   if (tokens.length === 1 && /^(?:[a-z]|min)$/.test(tokens[0]?.text ?? "")) return undefined;

@@ -18,9 +18,9 @@ const directionAt = lexicon<Direction>([
 ]);
 
 const SUBJECT_TOKENS = 6;
-/** Before any amount. The other words have other uses there: "drew down $50 million", "last fall 300 students". */
+/** The verbs that give a direction before any amount. Others have other uses there: "drew down $50 million", "last fall 300 students". */
 const PLAIN_VERB = /^(?:rose|grew|increased|fell|decreased|declined|shrank)$/;
-/** "5% down" is as often a deposit, and in "$5 million rose" the figure is what changed. */
+/** Only nouns give a direction after a figure: "5% down" may be a deposit, and in "$5 million rose" the figure changed. */
 const NOUN_AFTER = /^(?:rise|increase|growth|gain|jump|fall|decrease|decline|drop|reduction)$/;
 
 /**
@@ -35,7 +35,7 @@ export function directionProblem(
   const stated = changeDirection(claim, figure);
   if (!stated) return undefined;
   const subject = subjectsOf(claim, figure).at(-1) ?? "";
-  // A loss rises as income falls, so both have to speak of the same thing.
+  // Both texts must name the same subject, because a loss rises as income falls.
   const reversed = ({ source, cited }: CitedFigure): boolean =>
     (changeDirection(source, cited) ?? stated) !== stated && subjectsOf(source, cited).includes(subject);
   if (!agreeing.every(reversed)) return undefined;

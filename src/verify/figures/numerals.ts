@@ -36,7 +36,7 @@ export function numeralAt(tokens: readonly Token[], at: number, language: Langua
   return { amounts, form: stated ? "words" : head.form, next };
 }
 
-/** An accountant's bracket or a note's number may part a number from its scale: "(12.4) million", "45^1 million". */
+/** Skips a closing bracket or a note's number between a number and its scale: "(12.4) million", "45^1 million". */
 function pastMarks(tokens: readonly Token[], at: number, next: number, language: Language): number {
   const closes = tokens[at - 1]?.text === "(" && tokens[next]?.text === ")";
   const noted = tokens[next]?.text === "^" && /^\d\d?$/.test(tokens[next + 1]?.text ?? "") && tokens[at]?.text !== "10";
@@ -47,7 +47,7 @@ function pastMarks(tokens: readonly Token[], at: number, next: number, language:
     : next;
 }
 
-/** Contracts write a number twice: "ninety (90) days". */
+/** Skips the digits that repeat a number in words, as contracts write it: "ninety (90) days". */
 function pastRepeat(tokens: readonly Token[], at: number, amounts: readonly Amount[]): number {
   if (tokens[at]?.text !== "(" || tokens[at + 2]?.text !== ")") return at;
   const repeated = Number(tokens[at + 1]?.text.replaceAll(",", ""));
@@ -98,7 +98,7 @@ function isDigitGroup(tokens: readonly Token[], at: number): boolean {
   );
 }
 
-/** Only the fractions of everyday measures: "7/10" is a score and "9/11" a day. */
+/** Reads halves, thirds, quarters and eighths. Other pairs are no fractions: "7/10" is a score and "9/11" a day. */
 function fractionAt(tokens: readonly Token[], at: number): { value: number; next: number } | undefined {
   if (tokens[at + 1]?.text !== "/" && tokens[at + 1]?.text !== "⁄") return undefined;
   const [top, bottom] = [Number(tokens[at]?.text), Number(tokens[at + 2]?.text)];
@@ -181,7 +181,7 @@ function extend(
   return { amount: { value: parts.reduce((sum, part) => sum + part), scale, step }, next };
 }
 
-/** "Twenty" leaves room for the ones, "soixante" for the teens and "doscientos" for the tens; "twelve" leaves none. */
+/** The bound on a number word that may be added to this one: 10 after "twenty", 20 after "soixante", 0 after "twelve". */
 function roomAfter(value: number): number {
   if (value < 10 || value % 10 !== 0) return 0;
   return value % 100 === 0 ? 100 : value === 60 || value === 80 ? 20 : 10;

@@ -3,7 +3,7 @@ import type { Hedge } from "./units.ts";
 
 /** Rounding may move a figure by this share at most: 3.4 may become 3, but 1.4 may not become 1. */
 const MAX_ROUNDING = 0.15;
-/** "Over 100" is fair for 120, and misleading for 190. */
+/** A bound may lie this share from its figure at most: "over 100" is fair for 120, and misleading for 190. */
 const MAX_BOUND_GAP = 0.25;
 
 export function nearlyEqual(a: number, b: number): boolean {

@@ -9,7 +9,7 @@ import { tokenize, type TextSpan, type Token } from "./tokens.ts";
 import { unitAfter } from "../figures/units.ts";
 import { markStopWords, type Language } from "./words.ts";
 
-/** Several times the longest real sentence. With the claim bounded, time is linear in the sources. */
+/** The longest claim that is checked: several times the longest real sentence. */
 export const MAX_CLAIM_CHARS = 3000;
 
 /** A claim or a source, parsed once for all the checks. */
@@ -53,7 +53,7 @@ export function parseSource(text: string): ParsedText {
   return parsed;
 }
 
-/** A source also states the years of its dates, and its table cells take the scale that a heading gives them. */
+/** Parses a text, adds the years of its dates as figures, and gives its cells the scale that a heading states. */
 function parseAsSource(text: string): ParsedText {
   const source = parseText(text);
   source.figures = source.figures.flatMap((figure) => [figure, ...cellsOf(figure, source)]);

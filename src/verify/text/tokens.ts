@@ -57,7 +57,7 @@ function fold(raw: string): string {
     .replaceAll("\u00AD", "");
 }
 
-/** Unicode encodes every script's digits in a run from zero to nine. */
+/** The ASCII digit for a digit of any script. Unicode encodes every script's digits in a run from zero to nine. */
 function digitValue(digit: string): string {
   const code = digit.codePointAt(0) ?? 0;
   let zero = code;
