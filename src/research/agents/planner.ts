@@ -36,7 +36,7 @@ language: the BCP 47 tag of the language that the question is written in, such a
 standalone: null, unless the question leans on the conversation ("it", "that figure"). Then rewrite it so that it stands alone, in its own language.
 title: the subject as the title of a brief, in 3 to 8 words of that language. It states no answer.
 timeSensitive: true if the answer changes over months, as prices, laws, office holders and product versions do.
-queries: 1 to 3 web searches of 2 to 8 words, with no operators, in the language that the best sources are likely to use. Name the year where recency matters.
+queries: 1 to 3 web searches of 2 to 8 words, with no operators, in the language that the best sources are likely to use. If that may not be the language of the question, give one in each. Name the year where recency matters.
 subQuestions: 3 to 5 short questions that together settle the matter and do not overlap. Each will be searched as it stands, so each names its subject in full. A comparison needs one for each thing or for each criterion; a chain of facts needs one for each link; a figure that must be worked out needs one for each of its inputs. Use the words that a document would use, where they differ from the asker's.
 comparison: null, unless the question sets 2 to 5 named things side by side on several points. Then the things, and up to 6 criteria: those that it names, or else those that its asker would decide by.
 aboutFiles: "whole" if it asks to summarise, review or go through the attachments ("this", "the report"); "part" if it asks what they say on some point; "no" if there are none, or it asks for more than they could tell.

@@ -28,12 +28,16 @@ export async function investigate(run: RunContext, asked: Topic, start: Start): 
 
   const { topic: first, plan } = await answer(run, asked, start);
   const clarified = await clarify(run, first, plan);
-  if (depth === "quick") return clarified ? target(run, clarified, [clarified.question]) : lookInOwnSources(run, first);
+  // A question that found nothing, or little in its own language, is searched again in the planner's words.
+  const reworded =
+    run.settings.models && (run.ledger.sources.length === 0 || !first.language.startsWith("en")) ? plan.queries : [];
+  if (depth === "quick")
+    return clarified ? target(run, clarified, [clarified.question]) : lookInOwnSources(run, first, reworded);
   const judged = clarified ? null : await lookInside(run, first);
   const topic = judged ?? clarified ?? first;
   if (judged?.verdict.enough || isSpent(run, topic)) return topic;
 
-  const broad = await broaden(run, topic, [...(clarified ? [topic.question] : []), ...plan.subQuestions]);
+  const broad = await broaden(run, topic, [...(clarified ? [topic.question] : []), ...plan.subQuestions, ...reworded]);
   const second = await lookInside(run, await judge(run, broad));
   return second.verdict.enough || isSpent(run, second) ? second : target(run, second, gapsIn(second));
 }

@@ -133,10 +133,14 @@ export async function target(
 }
 
 /** All that `quick` does about a gap: a search of the team's own sources, which is free, or else a look inside. */
-export async function lookInOwnSources(run: RunContext, topic: JudgedTopic): Promise<Topic> {
+export async function lookInOwnSources(
+  run: RunContext,
+  topic: JudgedTopic,
+  reworded: readonly string[],
+): Promise<Topic> {
   const own = { ...run, providers: run.providers.filter(({ visibility }) => visibility === "private") };
-  const isWorthIt = !topic.verdict.enough && topic.verdict.byModel && !isSpent(own, topic);
-  return isWorthIt ? target(own, topic, gapsIn(topic)) : lookInside(run, topic);
+  const isWorthIt = !topic.verdict.enough && run.settings.models !== null && !isSpent(own, topic);
+  return isWorthIt ? target(own, topic, [...gapsIn(topic), ...reworded]) : lookInside(run, topic);
 }
 
 /** Rungs 2 and 3 at `deep`: a searcher agent for each objective, where there is a model to be one. */
