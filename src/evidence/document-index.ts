@@ -12,9 +12,9 @@ export interface DocumentIndex {
   units: Range[];
   /** The unit of each passage. */
   unitOf: number[];
-  /** The number of terms in each passage, and in each unit. */
+  /** The number of terms in each passage. */
   lengths: number[];
-  unitLengths: number[];
+  totalLength: number;
   /** For each term, the passage of each occurrence, in order. */
   inText: Map<string, number[]>;
   /** For each term, the passages whose title or headings hold it. */
@@ -52,7 +52,7 @@ function* build(document: Document): Generator<void, DocumentIndex> {
     units: [],
     unitOf: [],
     lengths: [],
-    unitLengths: [],
+    totalLength: 0,
     inText: new Map(),
     inHeadings: new Map(),
     shingles: new Set(),
@@ -63,6 +63,7 @@ function* build(document: Document): Generator<void, DocumentIndex> {
     const at = index.passages.push(passage) - 1;
     const terms = indexTerms(passage.text);
     index.lengths.push(terms.length);
+    index.totalLength += terms.length;
     for (const term of terms) post(index.inText, term, at);
     addShingles(index.shingles, recentHashes, terms);
 
@@ -75,13 +76,8 @@ function* build(document: Document): Generator<void, DocumentIndex> {
     yield;
   }
   for (const unit of unitsOf(index.passages)) {
-    let length = 0;
-    for (let at = unit.start; at < unit.end; at += 1) {
-      index.unitOf.push(index.units.length);
-      length += index.lengths[at] ?? 0;
-    }
+    for (let at = unit.start; at < unit.end; at += 1) index.unitOf.push(index.units.length);
     index.units.push(unit);
-    index.unitLengths.push(length);
     yield;
   }
   indexes.set(document, index);

@@ -59,6 +59,11 @@ function wordsOf(text: string): string[] {
   );
 }
 
+/** Adds the year of a word such as "FY2019" or "CES2026", which a document more often gives alone. */
+function withYearsApart(text: string): string {
+  return text.replace(/(?<=\p{L})(?:19|20)\d\d\b/gu, "$& $&");
+}
+
 /** What a question is searched by: its distinct terms in order, without stop words. */
 export function searchTerms(question: string): SearchTerm[] {
   const language = languageOf(question);
@@ -67,7 +72,7 @@ export function searchTerms(question: string): SearchTerm[] {
   const isAllCapitals = isInCapitals(question);
   const found = new Map<string, SearchTerm>();
   for (const sentence of question.split(/[.?!:]\s|\n/)) {
-    for (const [at, word] of wordsOf(sentence).entries()) {
+    for (const [at, word] of wordsOf(withYearsApart(sentence)).entries()) {
       const lower = word.toLowerCase();
       const isAcronym = /^\p{Lu}{2}/u.test(word);
       if (STOP_WORDS[language]?.has(lower) && !(isAcronym && !isAllCapitals)) continue;

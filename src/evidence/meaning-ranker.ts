@@ -22,7 +22,7 @@ export interface MeaningDeps {
  */
 const BUDGET = { wholeDocuments: 400, bestByWords: 72, inOneRanking: 24 };
 /** A similarity of 1 counts this many times the best score by words. */
-const MEANING_WEIGHT = 4;
+const MEANING_WEIGHT = 3;
 /** Below this, a passage that shares no word with the query is no match. */
 const LEAST_SIMILARITY = 0.15;
 /** Stored vectors are looked up for documents of at most this many passages. */

@@ -1,12 +1,10 @@
 import { eachInSlices } from "../support/time-slices.ts";
 import type { Passage } from "./document.ts";
-import { searchTerms } from "./index-terms.ts";
 import { shownChars } from "./layout.ts";
 import type { Ledger } from "./ledger.ts";
 import { sentencesOf } from "./passages.ts";
 import { promising, wordRanker, type Ranker, type RankOptions } from "./ranker.ts";
 import { roundRobin, varied, type Match } from "./ranking.ts";
-import { scoreUnits } from "./word-scores.ts";
 
 /** What one prompt needs from the ledger. */
 export interface EvidenceNeed extends RankOptions {
@@ -15,10 +13,9 @@ export interface EvidenceNeed extends RankOptions {
   maxChars: number;
 }
 
-/** What a unit's own score by words adds to its best passage's, when both are the best of their kind. */
-const UNIT_WEIGHT = 1;
-/** The room is shared among at least this many units, so in a small prompt a unit is cut down to its best part. */
-const FEWEST_UNITS = 5;
+const TABLE_BONUS = 1.3;
+/** The room is shared among at least this many units, and a longer one is cut down to its best part. A table suffers more from that. */
+const FEWEST_UNITS = { tables: 5, prose: 12 };
 /** After this many units that did not fit, the room left would only go to scraps. */
 const MAX_MISFITS = 10;
 
@@ -32,9 +29,9 @@ export async function selectPassages(ledger: Ledger, ranker: Ranker, need: Evide
   const ranked = await (fits ? wordRanker : ranker).rank(ledger, need.queries, need);
   const storyOf = ({ sourceId }: Passage): string => ledger.source(sourceId)?.copyOf ?? sourceId;
   const lists: Passage[][] = [];
-  for (const [at, matches] of ranked.entries()) {
-    lists.push(varied(await byUnit(ledger, need.queries[at] ?? "", matches), storyOf));
-  }
+  await eachInSlices(ranked.entries(), ([at, matches]) => {
+    lists.push(varied(tablesFirst(ledger, need.queries[at] ?? "", matches), storyOf));
+  });
 
   const selection = new Selection(ledger, need, fits);
   await selection.take(roundRobin(lists, (passage) => selection.has(passage)));
@@ -43,22 +40,16 @@ export async function selectPassages(ledger: Ledger, ranker: Ranker, need: Evide
   return selection.passages;
 }
 
-/** Scores each match by its unit too. */
-async function byUnit(ledger: Ledger, query: string, matches: readonly Match[]): Promise<Match[]> {
-  const { entries } = ledger;
-  const scores = await scoreUnits(
-    entries.map(({ index }) => index),
-    searchTerms(query),
-  );
-  const scoresOf = new Map(entries.map((entry, at) => [entry, scores[at]]));
-  const unitScores = matches.map(({ passage }) => {
-    const found = ledger.locate(passage.id);
-    return (found && scoresOf.get(found.entry)?.[found.entry.index.unitOf[found.at] ?? 0]) ?? 0;
-  });
-  const [best, bestUnit] = [matches[0]?.score || 1, Math.max(0, ...unitScores) || 1];
+/** A question that names a year or a figure is more often settled by a table than by the prose that discusses it. */
+function tablesFirst(ledger: Ledger, query: string, matches: readonly Match[]): readonly Match[] {
+  if (!/\p{Nd}/u.test(query)) return matches;
   return matches
-    .map((match, at) => ({ ...match, score: match.score / best + (UNIT_WEIGHT * (unitScores[at] ?? 0)) / bestUnit }))
+    .map((match) => (isInTable(ledger, match.passage) ? { ...match, score: match.score * TABLE_BONUS } : match))
     .toSorted((a, b) => b.score - a.score);
+}
+
+function isInTable(ledger: Ledger, { id }: Passage): boolean {
+  return Boolean(ledger.locate(id)?.place.table);
 }
 
 /** Fills a prompt's room, unit by unit. */
@@ -66,7 +57,8 @@ class Selection {
   readonly passages: Passage[] = [];
   readonly #ledger: Ledger;
   readonly #only: (passage: Passage) => boolean;
-  readonly #unitChars: number;
+  readonly #maxChars: number;
+  readonly #turnsInRound: number;
   /** Those taken, and those passed over as repeats. */
   readonly #settled = new Set<Passage>();
   /** The source that first said each sentence. */
@@ -78,7 +70,8 @@ class Selection {
     this.#ledger = ledger;
     this.#only = only;
     this.#room = fits ? Infinity : maxChars;
-    this.#unitChars = this.#room / Math.max(FEWEST_UNITS, queries.length + 1);
+    this.#maxChars = this.#room;
+    this.#turnsInRound = queries.length + 1;
   }
 
   get isFull(): boolean {
@@ -119,7 +112,8 @@ class Selection {
   /** What is not yet taken of the passage's unit or, if that is too long, the passage with its nearest neighbours. */
   #windowAround(passage: Passage): Passage[] {
     const window = this.#ledger.unitOf(passage.id).filter((each) => !this.has(each) && this.#only(each));
-    const most = Math.min(this.#room, this.#unitChars);
+    const fewest = window.some((each) => isInTable(this.#ledger, each)) ? FEWEST_UNITS.tables : FEWEST_UNITS.prose;
+    const most = Math.min(this.#room, this.#maxChars / Math.max(fewest, this.#turnsInRound));
     while (window.length > 1 && shownChars(this.#ledger, window) > most) {
       // The text above a passage says what it is about, so the text below goes first.
       const above = window.indexOf(passage);

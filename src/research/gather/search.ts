@@ -35,6 +35,8 @@ interface Found {
 }
 
 const HITS_PER_SEARCH = 8;
+/** With no web pages to make room for. An everyday question often shares few words with the page that answers it. */
+const HITS_FROM_OWN_SOURCES = 12;
 export const LEAD_CHARS = 1200;
 
 /** Every query at every provider, at once. The hits come best first, with each list's best ahead of any list's second. */
@@ -56,12 +58,16 @@ export async function search(
   const results = (await all(run.providers.map(searchAt))).flat();
 
   const merged = new Map<string, SourcedHit>();
-  for (let place = 0; place < HITS_PER_SEARCH; place += 1) {
+  for (let place = 0; place < hitsPerSearch(run); place += 1) {
     for (const hit of results.flatMap(({ hits }) => hits[place] ?? [])) {
       if (!merged.has(canonical(hit.url))) merged.set(canonical(hit.url), hit);
     }
   }
   return { hits: [...merged.values()], leads: results.flatMap(({ leads }) => leads) };
+}
+
+function hitsPerSearch({ providers }: RunContext): number {
+  return providers.every(({ visibility }) => visibility === "private") ? HITS_FROM_OWN_SOURCES : HITS_PER_SEARCH;
 }
 
 /** Whether the run's and the installation's lists, and `--since`, let a web page in. */
@@ -93,7 +99,7 @@ async function searchOnce(
   const { request, settings } = run;
   const isPrivate = provider.visibility === "private";
   const options: Omit<SearchOptions, "signal"> = {
-    limit: HITS_PER_SEARCH,
+    limit: hitsPerSearch(run),
     sites: request.sites.length > 0 ? request.sites : settings.sites,
     exclude: [...request.exclude, ...settings.exclude],
     since: request.since,
