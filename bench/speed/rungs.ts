@@ -1,4 +1,8 @@
+import { embeddingConfigOf } from "../../src/app/configs.ts";
+import { parseSettings } from "../../src/app/settings.ts";
+import { openEmbeddingModel } from "../../src/embeddings/embedding-model.ts";
 import { priceOf } from "../../src/models/prices.ts";
+import { createLogger } from "../../src/support/log.ts";
 import { plan, verdict } from "../../test/stand-ins/model-script.ts";
 import { MODEL_KEY, type ModelCall } from "../../test/stand-ins/model.ts";
 import { startSlack } from "../../test/stand-ins/slack/driver.ts";
@@ -17,6 +21,15 @@ const REASON =
   "The passages give the cost of most works from dated reports, and they agree with each other on the main figures.";
 const ANGLES = ["turbine upkeep", "loan interest", "silt removal", "grid connection"];
 const ONE_CALL = "Write the whole brief in one call.";
+
+/** Has the model of FOOTNOTE_EMBEDDING_MODEL, or else the default one, in place before anything is timed. */
+async function withEmbeddings(given: World["env"]): Promise<World["env"]> {
+  const env = { ...given, FOOTNOTE_EMBEDDING_MODEL: process.env.FOOTNOTE_EMBEDDING_MODEL ?? "" };
+  const model = openEmbeddingModel(embeddingConfigOf(parseSettings(env)), createLogger("warn", String));
+  await model.download();
+  console.log(model.notice() ?? "Passages are ranked by words and meaning.");
+  return env;
+}
 
 /** A question for each rung through Slack, with its rate limits on, against the floor for that rung. */
 export async function measureRungs(): Promise<void> {
@@ -37,7 +50,7 @@ export async function measureRungs(): Promise<void> {
     };
   });
   const slack = await startSlack();
-  const bot = await startBot({ ...world.env, ...slack.env }, world.folder);
+  const bot = await startBot({ ...(await withEmbeddings(world.env)), ...slack.env }, world.folder);
   try {
     await slack.connected(bot.url);
     await timeRun(world, slack);
