@@ -32,7 +32,7 @@ export function holdsProof(text: string, phrases: readonly string[]): boolean {
 }
 
 /** Of the documents in alphabetical order, every second one is kept out of tuning. */
-export function isReported(document: string, documents: readonly string[]): boolean {
+function isReported(document: string, documents: readonly string[]): boolean {
   return [...new Set(documents)].toSorted().indexOf(document) % 2 === 1;
 }
 

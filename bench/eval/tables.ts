@@ -50,7 +50,7 @@ export async function evaluateTables(dataDir: string): Promise<Row[]> {
  * directly follows the heading. Failing that, it is under a wrong column when it follows another heading of its page.
  * Many labels in the data have lost a space, as in "NewYork", and match only when `spaceless`.
  */
-export function outcomesOf(figures: readonly Figure[], text: string, spaceless = false): Outcome[] {
+function outcomesOf(figures: readonly Figure[], text: string, spaceless = false): Outcome[] {
   const lines = text.split("\n").map((line) => ` ${tokens(line)} `);
   const holds = (line: string, label: string, after = ""): boolean => {
     if (!spaceless) return line.includes(` ${tokens(label)} ${after}`);
