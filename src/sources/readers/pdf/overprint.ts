@@ -14,14 +14,8 @@ export function withoutOverprint(glyphs: readonly Glyph[]): Glyph[] {
   const bands = new Map<number, Band>();
   return glyphs.filter((glyph) => {
     const y = Math.round(glyph.style.y);
-    const middle = middleOf(glyph);
-    const isDrawn = (band: Band | undefined): boolean =>
-      band !== undefined &&
-      middle > band.left &&
-      middle < band.right &&
-      band.glyphs.some((other) => isCopy(glyph, other));
     const band = bands.get(y);
-    if (isDrawn(band) || isDrawn(bands.get(y - 1)) || isDrawn(bands.get(y + 1))) return false;
+    if (isIn(band, glyph) || isIn(bands.get(y - 1), glyph) || isIn(bands.get(y + 1), glyph)) return false;
     if (band) {
       band.left = Math.min(band.left, glyph.left);
       band.right = Math.max(band.right, glyph.right);
@@ -31,6 +25,11 @@ export function withoutOverprint(glyphs: readonly Glyph[]): Glyph[] {
     }
     return true;
   });
+}
+
+function isIn(band: Band | undefined, glyph: Glyph): boolean {
+  if (!band || middleOf(glyph) < band.left || middleOf(glyph) > band.right) return false;
+  return band.glyphs.some((other) => isCopy(glyph, other));
 }
 
 function isCopy(glyph: Glyph, other: Glyph): boolean {

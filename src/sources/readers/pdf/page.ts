@@ -1,6 +1,6 @@
 import type { Block } from "../content.ts";
 import { hasPicture, rulesOf } from "./drawings.ts";
-import { extentOf, leastBy, runsOf, type Turn } from "./geometry.ts";
+import { extentOf, runsOf, type Turn } from "./geometry.ts";
 import { glyphsOf } from "./glyphs.ts";
 import { paragraphsOf, type Paragraph } from "./paragraphs.ts";
 import type { Pdf } from "./pdfium.ts";
@@ -62,5 +62,6 @@ export function readPage(pdf: Pdf, page: number, before: OpenTable | undefined):
 
 function mainTurn(words: readonly Word[]): Turn {
   const turns: Turn[] = [0, 1, 2, 3];
-  return leastBy(turns, (turn) => -words.filter((word) => word.turn === turn).length) ?? 0;
+  const counts = turns.map((turn) => words.filter((word) => word.turn === turn).length);
+  return turns[counts.indexOf(Math.max(...counts))] ?? 0;
 }

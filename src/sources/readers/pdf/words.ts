@@ -26,7 +26,7 @@ const LEADER_GAP = 1;
 /** Four dots may be an ellipsis and a full stop. */
 const MIN_LEADER = 5;
 const MARK = /\p{M}/u;
-const LEADER = /^[.·…_=-]$/;
+const LEADERS = new Set(".·…_=-");
 
 /** In the file's order, without dot leaders and without the second copy of what is drawn twice. */
 export function wordsOf(glyphs: readonly Glyph[]): Word[] {
@@ -86,7 +86,7 @@ function withoutLeaders(glyphs: readonly Glyph[]): Glyph[] {
       length += 1;
     } else {
       endLeader();
-      length = LEADER.test(glyph.text) ? 1 : 0;
+      length = LEADERS.has(glyph.text) ? 1 : 0;
     }
     kept.push(glyph);
   }

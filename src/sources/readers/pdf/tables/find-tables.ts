@@ -8,6 +8,7 @@ import { boxedTable } from "./boxed.ts";
 import type { FoundTable } from "./found-table.ts";
 import { gridsOf } from "./grids.ts";
 import { panesOf } from "./panes.ts";
+import { isRecord } from "./records.ts";
 import { turnedHeadings } from "./turned-headings.ts";
 
 /**
@@ -33,7 +34,11 @@ export function findTables(
     for (const word of table?.words ?? []) free.delete(word);
     return table ?? [];
   });
-  const aligned = panesOf([...free]).flatMap((pane) => alignedTables(rowsOf(pane, rules.down), rules, open));
+  const lines = rowsOf([...free], rules.down);
+  const panes = lines.some(isRecord) ? panesOf([...free]) : [];
+  const aligned = panes.flatMap((pane) =>
+    alignedTables(panes.length === 1 ? lines : rowsOf(pane, rules.down), rules, open),
+  );
   const wordsFor = new Map([...turned].map(([{ index }, own]) => [index, own]));
   return [...boxed, ...aligned].map((table) => ({
     ...table,
