@@ -4,6 +4,7 @@ import type { Charge, Phase } from "./budget.ts";
 import type { RunEvent } from "../schema/events.ts";
 import type { RunContext } from "./context.ts";
 import { captureFailure, withDeadline } from "./failures.ts";
+import { callOf } from "./step-name.ts";
 
 export type PaidContext = Pick<RunContext, "steps" | "budget" | "down">;
 
@@ -63,7 +64,7 @@ async function sendWithRetries<T>({ steps }: PaidContext, call: PaidCall<T>, sig
     const attempt = await steps.beginAttempt(call.name);
     if (attempt > 2) throw lost;
     if (attempt === 2)
-      await steps.emit(`${call.name} repeated`, { type: "repeated", call: call.name, atMost: call.charge });
+      await steps.emit(`${call.name} repeated`, { type: "repeated", call: callOf(call.name), atMost: call.charge });
     try {
       return await call.send(signal);
     } catch (error) {

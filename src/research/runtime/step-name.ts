@@ -8,10 +8,15 @@ import type { RunContext } from "./context.ts";
  */
 export async function stepFor({ steps }: Pick<RunContext, "steps">, name: string, shown: string): Promise<string> {
   const step = `${name} (${createHash("sha256").update(shown).digest("hex").slice(0, 8)})`;
-  const isEarlierCall = (key: string): boolean => !key.startsWith(step) && key.replace(/ \([\da-f]{8}\)$/, "") === name;
+  const isEarlierCall = (key: string): boolean => !key.startsWith(step) && callOf(key) === name;
   if (!steps.keys.has(step) && [...steps.keys].some(isEarlierCall)) {
     // The earlier call's cost is in the log already.
     await steps.emit(`${step} after an upgrade`, { type: "repeated", call: name, atMost: { usd: 0, tokens: 0 } });
   }
   return step;
+}
+
+/** A step's name as people read it, without the hash. */
+export function callOf(step: string): string {
+  return step.replace(/ \([\da-f]{8}\)$/, "");
 }
