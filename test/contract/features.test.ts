@@ -154,6 +154,7 @@ onStage("around a brief, with a restart in the middle of each case", {}, (stage)
     await judge.reached();
     await scene.driver.click(scene.user, (await scene.withButton("Stop")).id, "Stop");
     const root = await scene.withButton("Write up what was found");
+    judge.release();
     await midway();
     await scene.driver.click(scene.user, root.id, "Write up what was found");
     expect(await (await scene.delivered({ count: 2 })).pdf()).toContain("€412 million");

@@ -100,10 +100,9 @@ describe.each(RECORDINGS)("what $release left on $dialect, in $mode mode", { tim
         expect(events.slice(before.length), run.name).not.toContainEqual(expect.objectContaining(event));
       }
       if (run.askingAgent && !mayBeAskedAgain.includes(run.askingAgent)) {
-        expect(
-          events.filter(({ type }) => type === "repeated"),
-          run.name,
-        ).toHaveLength(1);
+        // A call whose passages have changed is logged as a repeat too, with nothing unaccounted for.
+        const lost = events.filter((event) => event.type === "repeated" && event.atMost.tokens > 0);
+        expect(lost, run.name).toHaveLength(1);
       }
       await expectOneThread(run);
     }

@@ -20,7 +20,8 @@ describe("commands", () => {
     const [{ input, origin }] = received;
     expect(input).toMatchObject({ type: "command", text: "Why https://a.example/x?", options: all });
     expect(origin).toMatchObject({ person: { id: user, name: "asker" }, place, direct: false });
-    expect(await Promise.all(input.files.map((each) => platform.download(each, 1000)))).toEqual(files);
+    const downloaded = await Promise.all(input.files.map((each) => platform.download(each, 1000)));
+    expect(downloaded.map(({ name, bytes }) => ({ name, bytes: new Uint8Array(bytes) }))).toEqual(files);
     expect(texts(act.told())).toEqual(["Got it."]);
     expect(discord.messages(where.channel)).toEqual([]);
   });

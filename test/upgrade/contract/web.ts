@@ -43,6 +43,7 @@ export async function routes(url: string, { world, token }: Subject): Promise<st
   );
   await request(deeper, { action: "reply", prompt: "plan", answer: "Start" });
   await finished(deeper, { action: "stop" });
+  world.model.chooseFault = () => null;
   await finished(deeper, { action: "salvage" });
 
   for (const path of ["/", "/?search=barrage", "/healthz", "/readyz", "/.well-known/agent-card.json"])
