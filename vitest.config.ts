@@ -1,10 +1,17 @@
 import { defineConfig } from "vitest/config";
 
+/** These start and kill whole bots, which would take `npm test` past five minutes on two cores. */
+const RESTARTS = ["test/upgrade/{contract,upgrade}.test.ts", "test/contract/faults.test.ts"];
+/** These download a model. */
+const EMBEDDINGS = ["test/real-model/*.test.ts"];
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    // These download a model: `npm run test:embeddings`.
-    exclude: ["test/real-model/**"],
+    projects: [
+      { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: [...RESTARTS, ...EMBEDDINGS] } },
+      { extends: true, test: { name: "restarts", include: RESTARTS } },
+      { extends: true, test: { name: "embeddings", include: EMBEDDINGS, testTimeout: 600_000 } },
+    ],
     // Generous, because these only catch a hang: no test asserts on speed.
     testTimeout: 60_000,
     hookTimeout: 60_000,
