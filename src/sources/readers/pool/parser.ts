@@ -24,8 +24,8 @@ const PROCESSOR_MS = 120_000;
 const MEMORY_BYTES = 768 * 1024 * 1024;
 /** A process that holds more than this share after an input is replaced, so that the next input has its full room. */
 const SWOLLEN = 0.5;
-/** A frozen process uses no processor time, so it is ended when the clock has run this many times its allowance. */
-const FROZEN = 10;
+/** A frozen process uses no processor time, so it is ended by the clock. */
+const FROZEN_MS = 10 * PROCESSOR_MS;
 const IDLE_MS = 60_000;
 /** Letting an abandoned page finish is cheaper than starting another process. */
 const ABANDONED_MS = 2000;
@@ -94,7 +94,7 @@ export function createParser(options: ParserOptions = {}): Parser {
       if (!slot) return;
       waiting.delete(job);
       slot.job = job;
-      endAfter(slot, processorMs * FROZEN);
+      endAfter(slot, FROZEN_MS);
       const { bytes, url, contentType } = job.input;
       slot.child.send({ input: { bytes, url, contentType }, allowance });
     }
