@@ -1,15 +1,21 @@
 import { defineConfig } from "vitest/config";
 
-/** These start and kill whole bots, which would take `npm test` past five minutes on two cores. */
-const RESTARTS = ["test/upgrade/{contract,upgrade}.test.ts", "test/contract/faults.test.ts"];
+/** These start and kill whole processes, which would take `npm test` past five minutes on two cores. */
+const PROCESSES = [
+  "test/upgrade/{contract,upgrade}.test.ts",
+  "test/contract/faults.test.ts",
+  "test/runs/recovery.test.ts",
+  "test/store/outages.test.ts",
+  "test/adapters/cli/commands.test.ts",
+];
 /** These download a model. */
 const EMBEDDINGS = ["test/real-model/*.test.ts"];
 
 export default defineConfig({
   test: {
     projects: [
-      { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: [...RESTARTS, ...EMBEDDINGS] } },
-      { extends: true, test: { name: "restarts", include: RESTARTS } },
+      { extends: true, test: { name: "main", include: ["test/**/*.test.ts"], exclude: [...PROCESSES, ...EMBEDDINGS] } },
+      { extends: true, test: { name: "processes", include: PROCESSES } },
       { extends: true, test: { name: "embeddings", include: EMBEDDINGS, testTimeout: 600_000 } },
     ],
     // Generous, because these only catch a hang: no test asserts on speed.
