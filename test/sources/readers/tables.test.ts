@@ -10,6 +10,7 @@ describe("a sheet", () => {
       "Product,Unit,Total\nname,price,cost\nTea,4,8",
       "Product name: Tea; Unit price: 4; Total cost: 8",
     ],
+    ["a first record in lower case", "Item,Old,New\nsize,none,none\nrows,4,5\nkeys,2,3", "Item: keys; Old: 2; New: 3"],
     [
       "a year over its first quarter only",
       "Item,2024,,2025\n,Q3,Q4,Q1\nRent,1,2,3",

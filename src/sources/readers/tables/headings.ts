@@ -54,6 +54,9 @@ function stacks(rows: readonly Row[], { start, end }: Headings, mode: Table["hea
   const corner = upper.map((cells) => cells[labels]).find((cell) => cell && !isScaleNote(cell));
   if (!label || label === corner || isScaleNote(label)) return true;
   if (!corner) return !values.some(isYear) || !upper.flat().some(isYear);
+  // Lower case says nothing where the author has marked the headings, or where the records' labels are in it too.
+  const inLowerCase = body.filter(({ cells }) => /^\p{Ll}/u.test(cells[labels] ?? ""));
+  if (above.heading || inLowerCase.length > body.length / 2) return false;
   // "Unit" above "price": a heading that wraps goes on in lower case or in brackets.
   return filled(row).every((cell) => /^[\p{Ll}(]/u.test(cell)) && filled(above).every((cell) => /^\p{Lu}/u.test(cell));
 }
