@@ -248,6 +248,24 @@ test("the checker sees what stands around a passage, apart from it, and judges a
   expect(brief.claims.map(({ verdict }) => verdict)).toEqual(["supported", "unsupported"]);
 });
 
+test("the checker is told the units of a table whose rows do not repeat them", async () => {
+  const rows = Array.from({ length: 40 }, (_, n) => `Berth ${n + 1},${100 + n},${200 + n}`);
+  const sheet = ['"(In thousands, except per berth)",,', "Item,2024,2025", ...rows].join("\n");
+  const world = await testWorld();
+  world.model.replies("querier", { sheetQueries: [] });
+  world.model.script((prompt) =>
+    prompt.agent === "analyst"
+      ? { summary: [sentence(prompt, "Berth 40 took 239 thousand in 2025.", "Berth 40")], findings: [], notes: [] }
+      : undefined,
+  );
+  const app = await testApp(world.env);
+  const files = [{ name: "berths.csv", bytes: Buffer.from(sheet) }];
+  await app.ask({ question: "What did berth 40 take?", depth: "quick", web: false }, { files });
+  expect(tagIn(world.model.callsTo("checker")[0].input, "context")).toContain(
+    "units: (In thousands, except per berth)",
+  );
+});
+
 test("a revision that gives up a sound figure is not taken", async () => {
   const text = "The barrage cost €412 million in 1987.";
   const { findings } = await runWith((prompt) => [sentence(prompt, text, "€412")], revising("The barrage was costly."));

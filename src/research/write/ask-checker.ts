@@ -86,7 +86,7 @@ export async function askChecker(
   );
 }
 
-/** The lines that give a passage its subject: its headings, and the ends of its neighbours unless those are shown whole. */
+/** The lines that give a passage its subject: its headings and units, and the ends of its neighbours unless those are shown whole. */
 function contextOf(ledger: Ledger, passage: Passage, shown: readonly Passage[], room: number): string[] {
   const { before, after } = neighboursOf(ledger, passage);
   const textOf = (neighbour: Passage | undefined): string =>
@@ -95,6 +95,7 @@ function contextOf(ledger: Ledger, passage: Passage, shown: readonly Passage[], 
   const [lead, trail] = [textOf(before), textOf(after)];
   const parts = {
     "stands under": clip(ledger.headingOf(passage.id), CONTEXT_CHARS.before),
+    "is from a table with the units": clip(ledger.locate(passage.id)?.place.table?.units ?? "", CONTEXT_CHARS.before),
     follows: lead.length > charsBefore ? `…${lead.slice(lead.length - charsBefore).toWellFormed()}` : lead,
     "is followed by": clip(trail, Math.max(1, charsAfter)),
   };
