@@ -62,11 +62,9 @@ export async function evaluateFilings(
   );
 }
 
-/** Asks each answerable question of the handbook as a library, at `quick`: with a model, and with none. */
+/** Asks each question of the handbook as a library, at `quick`: with a model, and with none. */
 export async function evaluateHandbook(folder: string, { limit = Infinity, dataDir }: ReachOptions): Promise<Row[]> {
-  const all = (await readJsonLines(join(folder, "handbook.jsonl"), HandbookQuestion)).filter(
-    ({ proof }) => proof.length > 0,
-  );
+  const all = await readJsonLines(join(folder, "handbook.jsonl"), HandbookQuestion);
   const questions = spread(all, limit);
   const docsDir = resolve(folder, "handbook");
   // The data has no plans, so the question alone has to find its answer.
@@ -76,24 +74,52 @@ export async function evaluateHandbook(folder: string, { limit = Infinity, dataD
     requests.map((request) => ({ ...request, planned })),
     { dataDir },
   );
-  const briefs = await runAll(requests, { ...NO_WEB, ...NO_MODEL }, { dataDir });
+  const outcomes = await runAll(requests, { ...NO_WEB, ...NO_MODEL }, { dataDir });
 
-  const rows = (measure: string, textsOf: (at: number) => string[]): Row[] =>
+  const results = questions.map(({ question, files, proof }, at) => {
+    const brief = typeof outcomes[at] === "object" ? outcomes[at] : null;
+    return {
+      document: documentOf({ question, files, proof }),
+      hasAnswer: proof.length > 0,
+      inPrompt: prompts[at]!.some((prompt) => holdsProof(prompt, proof)),
+      inBrief: brief !== null && holdsProof(briefMarkdown(brief).slice(0, BRIEF_CHARS), proof),
+      saysYes: brief?.answered === "yes",
+    };
+  });
+  type Result = (typeof results)[number];
+  const rows = (measure: string, among: (result: Result) => boolean, isHit: (result: Result) => boolean): Row[] =>
     byHalves(
       measure,
-      questions.map(({ files, proof }, at) => ({
-        document: files[0]!,
-        hit: textsOf(at).some((text) => holdsProof(text, proof)),
-      })),
-      all.map(({ files }) => files[0]!),
+      results.filter(among).map((result) => ({ document: result.document, hit: isHit(result) })),
+      all.map(documentOf),
     );
   return [
-    ...rows("Handbook: the proof is in a prompt at quick", (at) => prompts[at]!),
-    ...rows("Handbook, with no model: the proof is in the brief", (at) => {
-      const brief = briefs[at];
-      return typeof brief === "object" ? [briefMarkdown(brief).slice(0, BRIEF_CHARS)] : [];
-    }),
+    ...rows(
+      "Handbook: the proof is in a prompt at quick",
+      ({ hasAnswer }) => hasAnswer,
+      ({ inPrompt }) => inPrompt,
+    ),
+    ...rows(
+      "Handbook, with no model: the proof is in the brief",
+      ({ hasAnswer }) => hasAnswer,
+      ({ inBrief }) => inBrief,
+    ),
+    ...rows(
+      "Handbook, with no model: unanswerable or missed, and called yes",
+      ({ inBrief }) => !inBrief,
+      ({ saysYes }) => saysYes,
+    ),
+    ...rows(
+      "Handbook, with no model: found, and called yes",
+      ({ inBrief }) => inBrief,
+      ({ saysYes }) => saysYes,
+    ),
   ];
+}
+
+/** A question without an answer belongs to no page. Such questions sort after the pages, and so leave their halves alone. */
+function documentOf({ question, files, proof }: z.infer<typeof HandbookQuestion>): string {
+  return (proof.length > 0 && files[0]) || `~${question}`;
 }
 
 /** Runs the requests in turn against a stand-in model that plans as told and is satisfied at once. Gives each one's prompts. */
