@@ -82,3 +82,49 @@ test("a question over a whole sheet is answered by a query, which the brief show
   });
   expect(briefMarkdown(brief)).toMatch(/sum of Sales by Region, highest first[^]*From: row 3, row 6/);
 });
+
+async function askWithNoModel(question: string, attached: ReturnType<typeof file>) {
+  const { env } = await testWorld();
+  const app = await testApp({ ...env, OPENAI_API_KEY: "", OPENAI_BASE_URL: "" });
+  return (await app.ask({ question, depth: "quick", web: false }, { files: [attached] })).brief;
+}
+
+const orders = file("orders.csv", [
+  "Region,Product,Sales",
+  ...Array.from(
+    { length: 900 },
+    (_, n) => `${["North", "South", "West"][n % 3]},${["Rope", "Tar"][n % 2]},${n % 3 === 1 ? 30 : 10}`,
+  ),
+]);
+
+test.each([
+  ["What are the total sales?", "sum of Sales: 15,000"],
+  ["Which region has the highest sales?", "Region: South; sum of Sales: 9,000"],
+  ["What is the average sales of Rope in the South?", "average of Sales: 30"],
+  ["How many orders are in the West?", "count of rows: 300"],
+])("with no model, a plain question over a sheet is a query too: %s", async (question, answer) => {
+  const brief = await askWithNoModel(question, orders);
+  expect([brief.answered, brief.claims[0].text]).toEqual(["yes", expect.stringContaining(answer)]);
+});
+
+test.each(["What are the total sales outside the North?", "What were the total sales in the spring?"])(
+  "with no model, a condition that code cannot read gives no figure: %s",
+  async (question) => {
+    const brief = await askWithNoModel(question, orders);
+    expect(brief.answered).not.toBe("yes");
+    expect(brief.sources).toHaveLength(1);
+  },
+);
+
+test("with no model, a summary quotes from the first section to the last, and says that it is none", async () => {
+  const { answered, claims, notices, labels } = await askWithNoModel("Summarise this", minutes(100));
+  expect([claims[0].text, claims.at(-1).text]).toEqual([
+    expect.stringContaining("report 1 and"),
+    expect.stringContaining("report 100 and"),
+  ]);
+  expect([answered, labels.summary, notices[0]]).toEqual([
+    "partly",
+    "Closest Passage",
+    expect.stringContaining("takes a model"),
+  ]);
+});

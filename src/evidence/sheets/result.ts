@@ -45,6 +45,10 @@ export function resultDocument(sheet: Sheet, query: SheetQuery, result: QueryRes
   };
 }
 
+export function isQueryResult(url: string): boolean {
+  return /^file:.*, query \d+$/.test(url);
+}
+
 function lineOf(query: SheetQuery, { labels, value, rows }: Group, unit: string, rank: number | null): string {
   const figure = typeof value === "number" ? `${NUMBER.format(value)}${unit}` : value;
   const places = rows

@@ -5,6 +5,7 @@ import { roundRobin } from "../../evidence/ranking.ts";
 import { counted } from "../../support/text.ts";
 import { askJudge, type JudgeReply } from "../agents/judge.ts";
 import { judgeInCode } from "../quotes/judge.ts";
+import { wholeFileAnswer } from "../quotes/whole-files.ts";
 import type { Phase } from "../runtime/budget.ts";
 import type { RunContext } from "../runtime/context.ts";
 import { extended, type JudgedTopic, type Topic } from "../runtime/topic.ts";
@@ -76,8 +77,10 @@ async function judgeAs(run: RunContext, name: string, topic: Topic, phase: Phase
     : [];
   // A reply stored before an upgrade still steers the run as it did, but it was given on other passages.
   const isStale = hasModel && (await rankingStep(run, `${name}: stored`, async () => steps.keys.has(name)));
+  // A query that a model wrote may answer only a part of the question.
+  const ofWholeFiles = hasModel ? null : wholeFileAnswer(topic, ledger);
   const inCode = async (): Promise<JudgeReply> => ({
-    ...(await judgeInCode(topic.question, ledger, ranker, timingOf(run, topic))),
+    ...(ofWholeFiles?.judgment ?? (await judgeInCode(topic.question, ledger, ranker, timingOf(run, topic)))),
     basis: [],
     whatToTry: null,
   });

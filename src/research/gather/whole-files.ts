@@ -19,9 +19,9 @@ const MOST_STRETCHES = 8;
 /** Pins what ranking alone would miss: the results of queries over sheets, and attachments whole or skimmed. */
 export async function withWholeFiles(run: RunContext, topic: Topic): Promise<Topic> {
   const { ledger, settings, counts } = run;
-  if (!settings.models) return topic;
   const name = `files ${counts.judgments + 1}`;
   const results = await querySheets(run, name, topic);
+  if (!settings.models) return { ...topic, pinned: results };
   const attached = attachments(run).flatMap(({ id }) => ledger.passagesOf(id));
   const room = settings.evidenceChars * (topic.aboutFiles ? 1 : 1 - LEFT_FOR_OTHERS) - lengthOf(results);
   if (lengthOf(attached) <= room) return { ...topic, pinned: [...results, ...attached] };

@@ -12,6 +12,7 @@ const SHAPES: readonly (readonly [asks: RegExp, answers: RegExp])[] = [
   ],
 ];
 const ASKS_FOR_DEFINITION = /^what (?:is|are) (?:an? |the )?(\S+?(?: \S+?){0,2})\??$/i;
+const ASKS_FOR_FIGURE = /\bwhen did\b|\b(what|which) (year|date|percentage)\b|\bhow (many|much)\b/i;
 const ASKS_FOR_NAME = /\b(who|whom|where|name)\b|quién|dónde|кто|где/i;
 
 /** Whether the sentence holds the kind of thing that the question asks for: a date, an amount, a definition or a name. */
@@ -22,6 +23,11 @@ export function fitsQuestion(question: string, sentence: string): boolean {
   if (subject && ["is", "are"].some((verb) => opening.startsWith(`${subject} ${verb} `))) return true;
   const names = ASKS_FOR_NAME.test(question) ? (sentence.match(/(?<= )\p{Lu}\p{L}+/gu) ?? []) : [];
   return names.some((name) => !question.toLowerCase().includes(name.toLowerCase()));
+}
+
+/** Whether the question asks for a date or an amount, and the text holds neither. */
+export function lacksShape(question: string, text: string): boolean {
+  return ASKS_FOR_FIGURE.test(question) && !/\p{Nd}/u.test(text) && !SHAPES.some(([, answers]) => answers.test(text));
 }
 
 const OPEN =

@@ -1,12 +1,15 @@
+import type { Passage } from "../../evidence/document.ts";
 import { languageOf } from "../../evidence/language.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import type { Timing } from "../../evidence/source-quality.ts";
-import { searchTerms } from "../../evidence/index-terms.ts";
+import { keywords, searchTerms } from "../../evidence/index-terms.ts";
 import { isOpen } from "./answer-kind.ts";
-import { chainFor } from "./chain.ts";
+import { chainFor, hopsFor, mayTakeTwoHops, type Hop } from "./chain.ts";
+import { doubtAbout } from "./doubts.ts";
 import { findingsFor, type Finding } from "./findings.ts";
 import { partsOf } from "./plan.ts";
 import type { Ranker } from "../../evidence/ranker.ts";
+import type { Match } from "../../evidence/ranking.ts";
 
 /** How well the ledger answers one thing that was asked. */
 export interface Assessment {
@@ -15,8 +18,14 @@ export interface Assessment {
   findings: Finding[];
   /** The finding that the confidence rests on. */
   best: Finding | undefined;
-  /** Two findings that answer together, or none. */
+  /** The names that may lead to the answer, unless one passage settles the question. */
+  hops: Hop[];
+  /** The finding that leads to another source, and then the findings there. Empty when no hop arrives. */
   chain: Finding[];
+  /** The passages that are close in meaning, best first. Empty without an embedding model. */
+  closest: Passage[];
+  /** Why the best finding is no sure answer, however well it matches. */
+  doubt: string | null;
   /** From 0 to 1, on the judge's scale. */
   confidence: number;
 }
@@ -25,6 +34,8 @@ export interface Assessment {
 export const ANSWERED = 0.5;
 /** From this up, no further search is needed. */
 export const ENOUGH = 0.85;
+/** "One important thing missing" on the judge's scale. */
+export const ONE_GAP = 0.75;
 
 /**
  * The signs that a sentence answers a question and does not just share its words. The weights were set, with a
@@ -42,6 +53,10 @@ const LARGE_LEDGER = 150;
 const SMALL_LEDGER_ALLOWANCE = 1;
 /** A source that matches twice as well as any other gains nothing from matching better still. */
 const MAX_LEAD = 1;
+/** From this similarity up, a passage is worth showing although its words are not the question's. */
+const CLOSE = 0.22;
+const MAX_CLOSEST = 20;
+const MAX_MESSAGE_CHARS = 400;
 
 /** One assessment for each thing that the message asks. */
 export async function assess(message: string, ledger: Ledger, ranker: Ranker, timing: Timing): Promise<Assessment[]> {
@@ -52,23 +67,41 @@ export async function assess(message: string, ledger: Ledger, ranker: Ranker, ti
     SMALL_LEDGER_ALLOWANCE * Math.max(0, 1 - passages / LARGE_LEDGER);
 
   const questions = partsOf(message);
-  const ranked = await ranker.rank(ledger, questions, timing);
-  return questions.map((question, index) => {
-    const findings = findingsFor(question, ledger, ranked[index] ?? []);
+  // "How much notice do I give?" has its meaning from what was said before it.
+  const [whole = [], ...ranked] = await ranker.rank(
+    ledger,
+    [keywords(message, MAX_MESSAGE_CHARS), ...questions],
+    timing,
+  );
+  const assessments: Assessment[] = [];
+  for (const [index, question] of questions.entries()) {
+    const matches = ranked[index] ?? [];
+    const findings = findingsFor(question, ledger, matches);
     const [top] = findings
       .map((finding) => ({ finding, signs: signsOf(finding, findings, ledger) }))
       .toSorted((a, b) => b.signs - a.signs);
-    const alone =
+    const best = top?.finding;
+    const byWords =
       top && !onlyNamesSubject(question, top.finding, ledger) ? 1 / (1 + Math.exp(BAR - allowance - top.signs)) : 0;
-    const chain = chainFor(question, findings, ledger);
-    return {
-      question,
-      findings,
-      best: top?.finding,
-      chain,
-      confidence: Math.max(alone, chain.length > 0 ? ANSWERED : 0),
-    };
-  });
+    const doubt = best ? doubtAbout(question, best, findings, ledger) : null;
+    const alone = doubt ? Math.min(byWords, ONE_GAP) : byWords;
+
+    const hops = alone < ENOUGH ? hopsFor(question, findings, ledger) : [];
+    const queries = mayTakeTwoHops(question) ? hops.map(({ query }) => query) : [];
+    const chain = chainFor(question, hops, await ranker.rank(ledger, queries, timing), ledger);
+    const closest = closestOf(questions.length > 1 ? matches : whole, ledger);
+    const confidence = Math.max(alone, chain.length > 0 ? ANSWERED : 0);
+    assessments.push({ question, findings, best, hops, chain, closest, doubt, confidence });
+  }
+  return assessments;
+}
+
+/** Only among the team's own documents: some page of the web is close to any question. */
+function closestOf(matches: readonly Match[], ledger: Ledger): Passage[] {
+  const own = matches
+    .filter(({ passage }) => ledger.source(passage.sourceId)?.standing === "own")
+    .slice(0, MAX_CLOSEST);
+  return own.some(({ similarity }) => (similarity ?? 0) >= CLOSE) ? own.map(({ passage }) => passage) : [];
 }
 
 function signsOf(finding: Finding, findings: readonly Finding[], ledger: Ledger): number {

@@ -2,13 +2,18 @@ import type { Claim } from "../schema/brief.ts";
 import { merge, type Draft } from "../write/draft.ts";
 import type { RunContext } from "../runtime/context.ts";
 import { pickQuotes } from "./quote.ts";
+import { wholeFileAnswer } from "./whole-files.ts";
 import type { Topic } from "../runtime/topic.ts";
 import { rankingStep, timingOf } from "../gather/evidence.ts";
 
 /** A brief of the best passages' own words: the best as its answer, the rest as its findings. */
 export async function quotesDraft(run: RunContext, topic: Topic): Promise<Draft> {
-  const quotes = await rankingStep(run, "quotes", () =>
-    pickQuotes(topic.question, run.ledger, run.ranker, timingOf(run, topic)),
+  const quotes = await rankingStep(
+    run,
+    "quotes",
+    async () =>
+      wholeFileAnswer(topic, run.ledger)?.quotes ??
+      pickQuotes(topic.question, run.ledger, run.ranker, timingOf(run, topic)),
   );
   const claims = quotes.map(({ passageId, text }, index) => quoteClaim(`quote-${index + 1}`, text, passageId));
   const ids = claims.map(({ id }) => id);

@@ -20,6 +20,8 @@ export interface Finding extends Span {
   phrasing: number;
   /** The question's words that neither the passage nor its headings hold. */
   missing: string[];
+  /** How close the passage is to the question in meaning, where that was measured. */
+  similarity: number | null;
 }
 
 const PASSAGES_CONSIDERED = 40;
@@ -31,9 +33,9 @@ const CREDIT = { sentence: 1, heading: 1, passage: 0.7, neighbour: 0.4, source: 
 /** The parts of a finding's score, beside the passage's relevance, which counts 1. */
 const SCORE = { ownWords: 0.6, phrasing: 0.3, fits: 0.2, opening: 0.1, earlySource: 0.25, sourceCoverage: 0.3 };
 
-/** The sentences of the passages that best match the question, best first. */
-export function findingsFor(question: string, ledger: Ledger, ranked: readonly Match[]): Finding[] {
-  const wanted = searchTerms(question).map((each) => {
+/** The sentences of the passages that best match a query's words, best first. `question` says what kind of answer fits. */
+export function findingsFor(query: string, ledger: Ledger, ranked: readonly Match[], question = query): Finding[] {
+  const wanted = searchTerms(query).map((each) => {
     const sources = ledger.sourcesWith(each.term);
     // A word that every source holds says little about whether one of them answers.
     const specificity = Math.log(1 + (ledger.sources.length + 1) / (Math.max(1, sources.size) + 0.5));
@@ -43,9 +45,9 @@ export function findingsFor(question: string, ledger: Ledger, ranked: readonly M
   const share = (credit: (each: (typeof wanted)[number]) => number): number =>
     wanted.reduce((sum, each) => sum + each.weight * credit(each), 0) / total;
 
-  const matches = ranked.slice(0, PASSAGES_CONSIDERED);
+  const matches = ranked.toSorted((a, b) => b.wordScore - a.wordScore).slice(0, PASSAGES_CONSIDERED);
   return matches
-    .flatMap(({ passage, score: passageScore }) => {
+    .flatMap(({ passage, wordScore, similarity }) => {
       const siblings = ledger.passagesOf(passage.sourceId);
       const place = siblings.indexOf(passage);
       const inPassage = indexTerms(passage.text);
@@ -61,7 +63,8 @@ export function findingsFor(question: string, ledger: Ledger, ranked: readonly M
       };
       const ofPassage = {
         passage,
-        relevance: passageScore / (matches[0]?.score ?? 1),
+        relevance: wordScore / (matches[0]?.wordScore || 1),
+        similarity,
         sourceCoverage: share(({ sources }) => Number(sources.has(passage.sourceId))),
         phrasing: pairsKept(wanted, inPassage),
         missing: wanted

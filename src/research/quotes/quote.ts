@@ -4,42 +4,33 @@ import { isHeading, type Span } from "../../evidence/passages.ts";
 import { roundRobin } from "../../evidence/ranking.ts";
 import type { Timing } from "../../evidence/source-quality.ts";
 import { isOpen } from "./answer-kind.ts";
-import { ANSWERED, assess, type Assessment } from "./assess.ts";
+import { ANSWERED, assess, ENOUGH, type Assessment } from "./assess.ts";
 import { bodyOf } from "./findings.ts";
 import type { Ranker } from "../../evidence/ranker.ts";
-import { selectPassages } from "../../evidence/select.ts";
-import { ABOUT_THE_FILES } from "./plan.ts";
 
 const MAX_QUOTED_CHARS = 3000;
 /** Nobody reads a longer list. */
-const MAX_QUOTES = 12;
+export const MAX_QUOTES = 12;
 /** A finding that scores less than this share of the best one is filler. */
 const MIN_SCORE_SHARE = 0.55;
 /** So is one that holds less than this share of what the best one holds of the question. */
 const MIN_COVERAGE_SHARE = 0.4;
+/** How many passages that are close in meaning go with a sure answer. */
+const BESIDE_AN_ANSWER = 3;
 const LEANS_ON_PREVIOUS = /^(He|She|It|They|His|Her|Its|Their|This|That|These|Those|However|But)\b/;
+
+export interface Quote {
+  passageId: string;
+  text: string;
+}
 
 interface Excerpt extends Span {
   passage: Passage;
 }
 
 /** The sentences that best answer the question, best first. None when nothing answers it. */
-export async function pickQuotes(
-  question: string,
-  ledger: Ledger,
-  ranker: Ranker,
-  options: Timing,
-): Promise<{ passageId: string; text: string }[]> {
-  const only = ({ sourceId }: Passage): boolean => ledger.source(sourceId)?.standing === "own";
-  const candidates = ABOUT_THE_FILES.test(question)
-    ? [
-        (await selectPassages(ledger, ranker, { ...options, queries: [], maxChars: MAX_QUOTED_CHARS, only })).flatMap(
-          sentencesIn,
-        ),
-      ]
-    : (await assess(question, ledger, ranker, options))
-        .filter(({ confidence }) => confidence >= ANSWERED)
-        .map(excerptsOf);
+export async function pickQuotes(question: string, ledger: Ledger, ranker: Ranker, options: Timing): Promise<Quote[]> {
+  const candidates = (await assess(question, ledger, ranker, options)).map(excerptsOf);
 
   const quotes: Excerpt[] = [];
   let room = MAX_QUOTED_CHARS;
@@ -81,7 +72,20 @@ function sentencesIn(passage: Passage): Excerpt[] {
   return bodyOf(passage.text).map((span) => ({ passage, ...span }));
 }
 
-function excerptsOf({ question, findings, best, chain }: Assessment): Excerpt[] {
+/** Words say best which sentence answers. Where they leave doubt, meaning says best which passage does. */
+function excerptsOf(assessment: Assessment): Excerpt[] {
+  const { confidence, closest } = assessment;
+  const byWords = confidence >= ANSWERED ? byWordsOf(assessment) : [];
+  if (closest.length === 0) return byWords;
+  const byMeaning = closest.map(whole);
+  return confidence >= ENOUGH ? [...roundRobin([byWords, byMeaning.slice(0, BESIDE_AN_ANSWER)])] : byMeaning;
+}
+
+function whole(passage: Passage): Excerpt {
+  return { passage, start: bodyOf(passage.text)[0]?.start ?? 0, end: passage.text.length };
+}
+
+function byWordsOf({ question, findings, best, chain }: Assessment): Excerpt[] {
   const minScore = MIN_SCORE_SHARE * (findings[0]?.score ?? 0);
   const minCoverage = MIN_COVERAGE_SHARE * (best?.coverage ?? 0);
   const open = isOpen(question);
@@ -97,6 +101,7 @@ function excerptsOf({ question, findings, best, chain }: Assessment): Excerpt[] 
         end: open && rank < 2 ? passage.text.length : end,
       };
     });
-  const links = chain.toReversed().flatMap(({ passage }) => sentencesIn(passage));
-  return [...sentences.slice(0, 1), ...links, ...sentences.slice(1)];
+  const [from, ...ends] = chain;
+  const links = from ? [from, ...ends.map(({ passage }) => whole(passage))] : [];
+  return [...sentences.slice(0, 1), ...roundRobin([links, sentences.slice(1)])];
 }

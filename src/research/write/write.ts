@@ -25,6 +25,8 @@ import { noteUnseen } from "../gather/whole-files.ts";
 
 /** How much of the evidence is shown when the budget does not cover even page one. */
 const ROOM_WHEN_SHORT = 0.35;
+/** A quotation that may not be the answer must not stand under a heading which says that it is. */
+const UNSURE_HEADINGS = { summary: "Closest Passage", findings: "Other Passages" };
 
 /** Page one and, beyond `quick`, the body. A question that the evidence does not answer gets no body to pad it out. */
 export async function writeBrief(run: RunContext, topic: Topic): Promise<DraftBrief> {
@@ -134,5 +136,7 @@ async function quote(run: RunContext, topic: JudgedTopic): Promise<DraftBrief> {
   const draft = await quotesDraft(run, topic);
   // A model's verdict was on the evidence, and says nothing of whether code has picked the right words from it.
   const verdict = run.settings.models ? { ...topic.verdict, enough: false } : topic.verdict;
-  return { ...draft, topic, answer: answerOf(verdict, draft), mode: "quotes", labels: ENGLISH_LABELS };
+  const answer = answerOf(verdict, draft);
+  const labels = answer.answered === "yes" ? ENGLISH_LABELS : { ...ENGLISH_LABELS, ...UNSURE_HEADINGS };
+  return { ...draft, topic, answer, mode: "quotes", labels };
 }

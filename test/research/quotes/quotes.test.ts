@@ -84,6 +84,16 @@ describe("judging", () => {
   });
 });
 
+test.each([
+  ["When did Ossleby Yards open its headquarters?", "the date or amount that was asked for"],
+  ["Is an unused ticket refunded before departure by Skarrow?", "a passage on the subject that mentions “Skarrow”"],
+])("a close match is no sure answer to: %s", async (question, missing) => {
+  expect(await judgeInCode(question, ledger, wordRanker, TIMELESS)).toMatchObject({
+    goodEnough: false,
+    missing: [missing],
+  });
+});
+
 describe("quoting", () => {
   test("gives the answer with the sentence that it leans on, and no filler", async () => {
     expect(await quoted("Who built the Marsh Lantern?")).toEqual([
@@ -93,13 +103,6 @@ describe("quoting", () => {
 
   test("gives the row that was asked for first", async () => {
     expect((await quoted("What is the fare to Brindlecombe?"))[0]).toBe("Route: Brindlecombe; Fare: €11.20");
-  });
-
-  test("gives the opening of an attached file that it is asked to summarise", async () => {
-    const files = ledgerOf(mill, page("file:plan.md", "Plan\nWe will buy a boat. It is blue."));
-    expect((await pickQuotes("Summarise this document", files, wordRanker, TIMELESS)).map(({ text }) => text)).toEqual([
-      "We will buy a boat. It is blue.",
-    ]);
   });
 
   test("answers each side of a comparison", async () => {

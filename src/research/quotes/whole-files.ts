@@ -1,0 +1,52 @@
+import type { Passage } from "../../evidence/document.ts";
+import type { Ledger } from "../../evidence/ledger.ts";
+import { isHeading } from "../../evidence/passages.ts";
+import { isQueryResult } from "../../evidence/sheets/result.ts";
+import type { Topic } from "../runtime/topic.ts";
+import type { Judgment } from "../schema/brief.ts";
+import { ONE_GAP } from "./assess.ts";
+import { bodyOf } from "./findings.ts";
+import { MAX_QUOTES, type Quote } from "./quote.ts";
+
+/** Quotations and their verdict, for a question that no ranking of passages can answer. */
+export interface WholeFileAnswer {
+  quotes: Quote[];
+  judgment: Judgment;
+}
+
+/** The results of queries over sheets or, for a summary, how each part of the attachments opens. Otherwise null. */
+export function wholeFileAnswer({ pinned, aboutFiles }: Topic, ledger: Ledger): WholeFileAnswer | null {
+  const results = pinned.filter(({ sourceId }) => isQueryResult(ledger.source(sourceId)?.url ?? ""));
+  if (results.length > 0) {
+    const reason = "A query over all of the rows answers the question.";
+    return { quotes: linesOf(results), judgment: { score: 1, goodEnough: true, reason, missing: [], queries: [] } };
+  }
+  if (aboutFiles !== "whole" || ledger.sources.length === 0) return null;
+  const reason = "The opening of each part can be quoted.";
+  const missing = ["a summary in other words than the document's, which takes a model"];
+  return { quotes: openings(ledger), judgment: { score: ONE_GAP, goodEnough: false, reason, missing, queries: [] } };
+}
+
+/** A result opens with a line on the rows that were queried. The first quotation is the answer, so that line goes second. */
+function linesOf(results: readonly Passage[]): Quote[] {
+  const lines = results.flatMap(({ id, text }) => text.split("\n").map((line) => ({ passageId: id, text: line })));
+  return [...lines.slice(0, 2).toReversed(), ...lines.slice(2)];
+}
+
+/** Of sections where the documents have enough of them, and else of passages. The first and the last are among them. */
+function openings(ledger: Ledger): Quote[] {
+  const all = ledger.sources
+    .flatMap(({ id }) => ledger.passagesOf(id))
+    .flatMap(({ id, sourceId, text }) => {
+      const sentence = bodyOf(text)
+        .map(({ start, end }) => text.slice(start, end).trim())
+        .find((each) => !isHeading(each));
+      return sentence ? [{ passageId: id, text: sentence, section: `${sourceId} ${ledger.headingOf(id)}` }] : [];
+    });
+  const ofSections = all.filter(({ section }, at) => section !== all[at - 1]?.section);
+  const parts = ofSections.length >= MAX_QUOTES / 2 ? ofSections : all;
+  const count = Math.min(MAX_QUOTES, parts.length);
+  return Array.from({ length: count }, (_, at) => Math.round((at * (parts.length - 1)) / Math.max(1, count - 1)))
+    .flatMap((place) => parts[place] ?? [])
+    .map(({ passageId, text }) => ({ passageId, text }));
+}
