@@ -35,6 +35,14 @@ test.each([
   ]);
 });
 
+test("a table whose first rows have one figure each is no list of facts", async () => {
+  expect(await linesOf(table(["Dock|In|Out|Held", "North|4", "West||7", "East|1|2|3"]))).toEqual([
+    "Dock: North; In: 4",
+    "Dock: West; Out: 7",
+    "Dock: East; In: 1; Out: 2; Held: 3",
+  ]);
+});
+
 test("years name their columns under an empty corner, and past a section's name", async () => {
   expect(await linesOf(table(["|2024|2025", "Sales||487", "Costs", "Wages|110|125"]))).toEqual([
     "Sales; 2025: 487",

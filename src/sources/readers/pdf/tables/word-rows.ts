@@ -64,6 +64,6 @@ function isSameType(one: Line, other: Line): boolean {
 /** "Tenant | Ann Lee" above "Rent | 1,450" is the first of a list of facts, alone or beside another list. */
 function isFactList({ cells }: Line, body: Run<Line>): boolean {
   const alternates = (line: Line): boolean =>
-    line.cells.every(({ text }, index) => isValue(text) === (index % 2 === 1));
+    line.cells.length === cells.length && line.cells.every(({ text }, index) => isValue(text) === (index % 2 === 1));
   return cells.length % 2 === 0 && body.slice(0, 2).every(alternates) && body.length < 6;
 }
