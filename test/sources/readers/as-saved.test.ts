@@ -101,6 +101,11 @@ describe("Markdown and HTML", () => {
     expect(await text("a.md", "- [x] Audit done\n- [ ] Contract signed")).toBe("☒ Audit done\n☐ Contract signed");
   });
 
+  it("reads a site generator's link as its label, except in code", async () => {
+    const source = 'See [Leave]({% page "/leave/" %}) and [Pay]({{ site.url }}/pay), not `[A]({% b %})`.';
+    expect(await text("a.md", source)).toBe("See Leave and Pay, not [A]({% b %}).");
+  });
+
   it.each(["a.md", "a.html"])("leaves out what is struck out in %s", async (name) => {
     expect(await text(name, "<p>It has <del>10</del><ins>12</ins> seats at <s>$20</s> $15.</p>")).toBe(
       "It has 12 seats at $15.",

@@ -20,6 +20,8 @@ const markdown = unified()
 const PIECE_CHARS = 50_000;
 /** Fenced code and comments are matched only to pass over the blank lines in them. */
 const BLOCK_START = /^ {0,3}(`{3,}|~{3,})[^]*?(?:^ {0,3}\1|(?![^]))|<!--[^]*?(?:-->|(?![^]))|(?<gap>\n\r?\n)(?=\S)/gm;
+/** `[Leave]({% link leave.md %})`, which a site generator would have filled in before Markdown was read. */
+const TEMPLATED_LINK = /\[([^[\]]+)\]\(\{[%{][^{}]*[%}]\}[^()\s]*\)/g;
 const DEFINITION = /^\[([^^\]\n][^\]\n]*)\]: +\S+/gm;
 
 export function readMarkdown(source: string): Content {
@@ -94,6 +96,7 @@ function inline(node: Nodes, escape: (text: string) => string): string {
   // What its author struck out must not be quoted as if it stood.
   if (node.type === "delete") return "";
   if ("children" in node) return node.children.map((child) => inline(child, escape)).join("");
+  if (node.type === "text") return escape(node.value.replace(TEMPLATED_LINK, "$1"));
   return "value" in node ? escape(node.value) : "";
 }
 
