@@ -1,4 +1,5 @@
 import { isWebAddress, shortName, type Source } from "../evidence/document.ts";
+import { inputsOf } from "../research/present/formulas.ts";
 import { clip } from "../support/text.ts";
 import { supportingSpans } from "../verify/highlight.ts";
 import { dateOf, locatorOf, type Citation, type Layout } from "./layout.ts";
@@ -46,7 +47,12 @@ function titleHtml({ title, url }: Source): Content {
 function highlighted({ passage: { text }, citedBy }: Citation): Content {
   const spans = citedBy
     .filter(({ kind, verdict }) => kind !== "quote" && verdict === "supported")
-    .flatMap((claim) => supportingSpans(claim.text, text).map((span) => ({ ...span, claimId: claim.id })));
+    .flatMap((claim) =>
+      supportingSpans([claim.text, ...inputsOf(claim)].join("; "), text).map((span) => ({
+        ...span,
+        claimId: claim.id,
+      })),
+    );
   const edges = [...new Set([0, ...spans.flatMap(({ start, end }) => [start, end])])].toSorted((a, b) => a - b);
   return edges.map((edge, index) => {
     const piece = text.slice(edge, edges[index + 1]);

@@ -1,5 +1,6 @@
 import { shortName } from "../evidence/document.ts";
 import type { Brief, Prospect, Section } from "../research/schema/brief.ts";
+import { workedOut } from "../research/present/formulas.ts";
 import { clip } from "../support/text.ts";
 import { blockHtml, claimHtml } from "./claims-html.ts";
 import { appendixHtml, referencesHtml } from "./evidence-html.ts";
@@ -41,9 +42,10 @@ ${layout.citations.length > 0 && [referencesHtml(layout), appendixHtml(layout)]}
 function headerHtml({ brief, labels, locale, tally, references }: Layout): Markup {
   const { createdAt, model, answered = "yes" } = brief;
   const { title, question } = titleOf(brief);
+  const weightOf = (index: number): string | false =>
+    index === 0 && answered !== "yes" ? " unanswered" : brief.status === "complete" && " aside";
   const notices = brief.notices.map(
-    (notice, index) =>
-      markup`<p class="notice${index === 0 && answered !== "yes" && " unanswered"}" dir="${directionOf(notice)}">${notice}</p>`,
+    (notice, index) => markup`<p class="notice${weightOf(index)}" dir="${directionOf(notice)}">${notice}</p>`,
   );
   const facts = [
     tally &&
@@ -67,7 +69,7 @@ ${facts.length > 0 && markup`<div class="standing"><dl>${facts}</dl>${method}</d
 function calculationsHtml(layout: Layout): Markup {
   const notes = layout.calculations.map((claim) => {
     const letter = noteLetter(claim, layout);
-    return markup`<li id="calculation-${letter}"><span class="number">${letter}</span> <code class="formula" dir="ltr">${claim.formula}</code></li>`;
+    return markup`<li id="calculation-${letter}"><span class="number">${letter}</span> <code class="formula" dir="ltr">${workedOut(claim)}</code></li>`;
   });
   return markup`<section class="calculations"><h3>${layout.labels.calculations}</h3><ol class="entries">${notes}</ol></section>`;
 }

@@ -1,4 +1,5 @@
 import { isWebAddress, shortName, type Source } from "../evidence/document.ts";
+import { workedOut } from "../research/present/formulas.ts";
 import type { Block, Brief, Claim, Prospect, Section } from "../research/schema/brief.ts";
 import {
   cellsOf,
@@ -43,7 +44,7 @@ export function briefMarkdown(brief: Brief): string {
     ...brief.prospects.map((prospect, index) => prospectOf(prospect, index + 1, layout)),
     ...sections(layout.rest),
     layout.calculations.length > 0 && `**${text(labels.calculations)}**`,
-    layout.calculations.map((claim) => `- (${noteLetter(claim, layout)}) ${text(claim.formula ?? "")}`).join("\n"),
+    layout.calculations.map((claim) => `- (${noteLetter(claim, layout)}) ${text(workedOut(claim))}`).join("\n"),
     ...(layout.citations.length > 0 ? evidenceOf(layout) : []),
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;

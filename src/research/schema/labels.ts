@@ -49,7 +49,7 @@ export const ENGLISH_LABELS = {
   assumed: "The question was taken to mean",
   review: "Some sentences did not pass their check, and are marked as such in the brief.",
   reasoning: "Sentences in italics are the model's own reasoning.",
-  method: "Written by an AI model. Checked means that the cited passage says it, not that it is true.",
+  method: "Written by an AI model. A sentence held if its cited passage says it, which does not make it true.",
 };
 
 export type LabelKey = keyof typeof ENGLISH_LABELS;

@@ -1,6 +1,7 @@
 import { shortName, type Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { checkClaim, type CheckResult } from "../../verify/check.ts";
+import { formulasOf } from "../present/formulas.ts";
 import type { RunContext } from "../runtime/context.ts";
 import type { Claim } from "../schema/brief.ts";
 import { citedBy, neighboursOf } from "./citations.ts";
@@ -47,10 +48,6 @@ export function checkInCode(
     // The question as it was asked: a figure that the planner added to it is an invention like any other.
     { sources: texts, question: request.question, context: [...neighbours, ...repeatable], dates },
   );
-}
-
-function formulasOf({ formula }: Claim): string[] {
-  return formula?.split(";") ?? [];
 }
 
 /** Each run of adjoining passages as one text under its heading, so that a table is whole and keeps its units. */
