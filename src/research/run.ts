@@ -48,6 +48,7 @@ async function firstTopic(run: RunContext): Promise<Topic> {
     title: null,
     comparison: null,
     aboutFiles: null,
+    answerForm: "account" as const,
     pinned: [],
     verdict: null,
     language,

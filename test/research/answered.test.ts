@@ -171,3 +171,32 @@ test("without a model, a question that nothing answers is not called answered", 
   const { brief } = await app.ask({ question: "Who painted the ceiling of the Varnholm opera house?" });
   expect([brief.answered, brief.notices[0]]).toEqual(["no", expect.stringMatching(/^Not answered\./)]);
 });
+
+const planning = (answerForm: string) => (prompt: Prompt) =>
+  prompt.agent === "planner" ? plan(prompt, { answerForm }) : undefined;
+
+test.each([
+  ["fact", "standard", 1],
+  ["advice", "standard", 3],
+])("an answer that is one %s has, at %s, %d writers", async (answerForm, depth, writers) => {
+  const { world } = await ask(planning(answerForm), { depth });
+  expect(world.model.callsTo("analyst")).toHaveLength(writers);
+});
+
+test("an answer from many figures has them in a checked table, and its notes give each result", async () => {
+  const { brief } = await ask((prompt) => {
+    if (prompt.agent !== "analyst") return planning("figures")(prompt);
+    const row = {
+      ...sentence(prompt, "Cost | €412 million | €13.7 million", "€412"),
+      kind: "calculation",
+      formula: "412 / 30",
+    };
+    row.cite.push(...sentence(prompt, LOAN, "30 years").cite);
+    const table = { type: "table", heading: null, columns: ["Item", "In all", "A year"], sentences: [row] };
+    return { summary: [sentence(prompt, COST, "€412")], findings: [table], notes: [] };
+  });
+  expect(brief.sections[1].blocks[0].type).toBe("table");
+  expect(brief.status).toBe("complete");
+  expect(briefHtml(brief)).toContain("412 / 30 = 13.7333");
+  expect(briefHtml(brief)).toMatch(/<mark[^>]*>30\b/);
+});

@@ -40,7 +40,7 @@ async function adopt({ steps }: RunContext, name: string, topic: Topic, adopted:
 /** Each cell of a comparison is an angle, so that each gets its own share of the evidence. */
 function withPlan<T extends Topic>(
   topic: T,
-  { standalone, queries, subQuestions, title, comparison, aboutFiles, language, timeSensitive }: Plan,
+  { standalone, queries, subQuestions, title, comparison, aboutFiles, answerForm, language, timeSensitive }: Plan,
 ): T {
   const cells =
     comparison?.things.flatMap((thing) => comparison.criteria.map((criterion) => `${thing} ${criterion}`)) ?? [];
@@ -51,6 +51,7 @@ function withPlan<T extends Topic>(
     title,
     comparison,
     aboutFiles: aboutFiles === "no" ? null : aboutFiles,
+    answerForm,
     language,
     timeSensitive,
     subQuestions,

@@ -29,6 +29,8 @@ export interface Topic {
   readonly comparison: { things: string[]; criteria: string[] } | null;
   /** Set when only the attachments are asked about: all that they say (`whole`), or something in them (`part`). */
   readonly aboutFiles: "whole" | "part" | null;
+  /** What the answer is made of, which decides the shape of page one and whether more pages follow. */
+  readonly answerForm: "account" | "fact" | "figures" | "advice";
   /** Passages that the judge and the writer of page one are shown whatever their rank. */
   readonly pinned: readonly Passage[];
   /** A BCP 47 tag. */

@@ -1,6 +1,7 @@
 import type { SectionGroup } from "../agents/analyst.ts";
 import type { Topic } from "../runtime/topic.ts";
 import type { Depth } from "../schema/request.ts";
+import { isUnanswered } from "./answered.ts";
 
 export interface WritingTask extends SectionGroup {
   /** What its passages are ranked for, and how much of a prompt's evidence they may fill. Page one has the judge's. */
@@ -14,14 +15,33 @@ export interface WritingTask extends SectionGroup {
 const SUMMARY = {
   form: "paragraph",
   most: 4,
-  instructions: `1 to 4 sentences, 80 words at most. The first sentence is the answer itself: the yes or no, the figure, the name or the choice, with no run-up. Then what qualifies it. If the question rests on something that the sources contradict, begin by correcting that. If it asks for advice, begin with a "recommendation", follow it with its main ground, and end with a second "recommendation" that says what would change it. If the sources do not answer it, say so in one "note", and never offer a nearby fact as the answer.`,
+  instructions: `1 to 4 sentences, 80 words at most. The first sentence is the answer itself: the yes or no, the figure, the name or the choice, with no run-up. Then what qualifies it, one point to a sentence. If the question rests on something that the sources contradict, correcting that comes before all else. If it asks for advice, begin with a "recommendation", follow it with its main ground, and end with a second "recommendation" that names the condition which would change it, and what to do then. If the sources do not answer it, say so in one "note", and never offer a nearby fact as the answer.`,
 } as const;
 
 const FINDINGS = {
   form: "list",
   most: 5,
   instructions:
-    "up to 5 facts of up to 30 words each that support or complete the answer and are not in the summary, the weightiest first. The inputs of a calculation belong here.",
+    "up to 5 facts of up to 30 words each that the asker needs in order to trust the answer or act on it, and that are not in the summary, the weightiest first. The inputs of a calculation belong here. A fact on a neighbouring matter does not: one or two findings are often enough.",
+} as const;
+
+const STEPS = {
+  form: "list",
+  most: 5,
+  instructions: `up to 5 steps that carry out the advice, in order, each a "recommendation" of up to 30 words that begins with a verb and cites its grounds.`,
+} as const;
+
+const FIGURES = {
+  form: "free",
+  most: 1,
+  instructions: `one "table" of the inputs and of what is worked out from them: a row for each item, a column for each period or case, and in each cell a figure with its unit. A row that you work out is a "calculation" with a formula for each cell.`,
+} as const;
+
+const LEADS = {
+  form: "list",
+  most: 2,
+  instructions:
+    "only whom to ask or where to look, if a source says so. Give no fact from which the reader might guess at the answer. Often none.",
 } as const;
 
 const DIGEST = {
@@ -38,14 +58,14 @@ const TABLE = {
 } as const;
 
 /** Page one. It is short so that the answer reaches the asker while the rest is still being written. */
-export function pageOne({ comparison, aboutFiles }: Topic): WritingTask {
+export function pageOne(topic: Topic): WritingTask {
   return {
     name: "lead",
     instructions:
       "You write page one, which must stand alone. Where gaps are listed, the reader is told of them above your text, so do not repeat them in the notes.",
     sections: {
       summary: SUMMARY,
-      findings: comparison ? TABLE : aboutFiles === "whole" ? DIGEST : FINDINGS,
+      findings: findingsOf(topic),
       notes: {
         form: "list",
         most: 3,
@@ -56,12 +76,21 @@ export function pageOne({ comparison, aboutFiles }: Topic): WritingTask {
   };
 }
 
+function findingsOf({ comparison, aboutFiles, answerForm, verdict }: Topic): SectionGroup["sections"]["findings"] {
+  if (comparison) return TABLE;
+  if (aboutFiles === "whole") return DIGEST;
+  if (verdict && isUnanswered(verdict)) return LEADS;
+  if (answerForm === "advice") return STEPS;
+  return answerForm === "figures" ? FIGURES : FINDINGS;
+}
+
 const NOT_PAGE_ONE =
   "Another writer gives the answer and the key findings on page one, from the passages listed for it. Do not restate those or answer again. If the question asks for one fact or one rule, page one is enough: leave your sections empty.";
 
 /** The groups after page one. At `deep`, each sub-question has a writer and evidence of its own. */
-export function bodyOf({ question, subQuestions, angles }: Topic, depth: Depth): WritingTask[] {
-  if (depth === "quick") return [];
+export function bodyOf({ question, subQuestions, angles, answerForm, comparison }: Topic, depth: Depth): WritingTask[] {
+  const fitsOnePage = !comparison && (answerForm === "fact" || answerForm === "figures");
+  if (depth === "quick" || (depth === "standard" && fitsOnePage)) return [];
   const background: WritingTask = {
     name: "background",
     instructions: `You write the background, in up to ${depth === "deep" ? 350 : 200} words. ${NOT_PAGE_ONE} Others also write the analysis.`,

@@ -45,7 +45,7 @@ export async function briefOnMarket(run: RunContext, asked: Topic): Promise<Draf
   });
   const angles = [...reports.flatMap(({ queries }) => queries), ...leads];
 
-  const plain = pageOne(topic);
+  const plain = pageOne({ ...topic, answerForm: "account", verdict: null });
   const lead = { ...plain, instructions: `${FOR_INVESTORS} ${plain.instructions}` };
   const written = await write(run, extended(topic, { angles }), [lead, ...reports.map(sectionTask)]);
   if (written.mode === "quotes") return written;
