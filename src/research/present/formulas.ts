@@ -1,19 +1,26 @@
 import { evaluate, operandsOf, parseArithmetic } from "../../verify/calculation/arithmetic.ts";
 import type { Claim } from "../schema/brief.ts";
 
-const RESULT = new Intl.NumberFormat("en", { maximumFractionDigits: 4, useGrouping: false });
+const RESULT = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 4,
+  maximumSignificantDigits: 4,
+  roundingPriority: "morePrecision",
+  useGrouping: false,
+});
 
 export function formulasOf({ formula }: Claim): string[] {
   return formula?.split(";") ?? [];
 }
 
-/** Each formula with the result that code gets for it: "48 - 40 = 8". */
+/** Each formula with the result that code gets for it, in place of any that the model wrote: "48 - 40 = 8". */
 export function workedOut(claim: Claim): string {
   return formulasOf(claim)
     .map((formula) => {
-      const expression = /[=≈]/.test(formula) ? undefined : parseArithmetic(formula);
+      const expression = parseArithmetic(formula);
       const result = expression === undefined ? Number.NaN : evaluate(expression);
-      return Number.isFinite(result) ? `${formula.trim()} = ${RESULT.format(result)}` : formula.trim();
+      return Number.isFinite(result)
+        ? `${formula.replace(/^\s*=|[=≈][^=≈]*$/g, "").trim()} = ${RESULT.format(result)}`
+        : formula.trim();
     })
     .join("; ");
 }
