@@ -83,10 +83,10 @@ test("a question over a whole sheet is answered by a query, which the brief show
   expect(briefMarkdown(brief)).toMatch(/sum of Sales by Region, highest first[^]*From: row 3, row 6/);
 });
 
-async function askWithNoModel(question: string, attached: ReturnType<typeof file>) {
+async function askWithNoModel(question: string, ...files: ReturnType<typeof file>[]) {
   const { env } = await testWorld();
   const app = await testApp({ ...env, OPENAI_API_KEY: "", OPENAI_BASE_URL: "" });
-  return (await app.ask({ question, depth: "quick", web: false }, { files: [attached] })).brief;
+  return (await app.ask({ question, depth: "quick", web: false }, { files })).brief;
 }
 
 const orders = file("orders.csv", [
@@ -101,20 +101,24 @@ test.each([
   ["What are the total sales?", "sum of Sales: 15,000"],
   ["Which region has the highest sales?", "Region: South; sum of Sales: 9,000"],
   ["What is the average sales of Rope in the South?", "average of Sales: 30"],
+  ["What are the highest sales in each region?", "Region: South; max of Sales: 30"],
+  ["How many different sales are there?", "distinct values of Sales: 2"],
   ["How many orders are in the West?", "count of rows: 300"],
 ])("with no model, a plain question over a sheet is a query too: %s", async (question, answer) => {
   const brief = await askWithNoModel(question, orders);
   expect([brief.answered, brief.claims[0].text]).toEqual(["yes", expect.stringContaining(answer)]);
 });
 
-test.each(["What are the total sales outside the North?", "What were the total sales in the spring?"])(
-  "with no model, a condition that code cannot read gives no figure: %s",
-  async (question) => {
-    const brief = await askWithNoModel(question, orders);
-    expect(brief.answered).not.toBe("yes");
-    expect(brief.sources).toHaveLength(1);
-  },
-);
+test.each([
+  "What are the total sales outside the North?",
+  "What are the total sales today?",
+  "What are the total sales for product A?",
+  "What are the total and average sales?",
+])("with no model, a condition that code cannot read gives no figure: %s", async (question) => {
+  const brief = await askWithNoModel(question, orders);
+  expect(brief.answered).not.toBe("yes");
+  expect(brief.sources).toHaveLength(1);
+});
 
 test("with no model, a summary quotes from the first section to the last, and says that it is none", async () => {
   const { answered, claims, notices, labels } = await askWithNoModel("Summarise this", minutes(100));
@@ -127,4 +131,23 @@ test("with no model, a summary quotes from the first section to the last, and sa
     "Closest Passage",
     expect.stringContaining("takes a model"),
   ]);
+});
+
+test("with no model, the total of one of two sheets, or of two currencies, is no answer", async () => {
+  const amounts = (sign: (n: number) => string) => [
+    "Item,Amount",
+    ...Array.from({ length: 20 }, (_, n) => `Item ${n},${sign(n)}10`),
+  ];
+  const months = ["jan.csv", "feb.csv"].map((name) =>
+    file(
+      name,
+      amounts(() => (name === "jan.csv" ? "1" : "2")),
+    ),
+  );
+  const mixed = file(
+    "mixed.csv",
+    amounts((n) => (n % 2 ? "$" : "¥")),
+  );
+  for (const files of [months, [mixed]])
+    expect((await askWithNoModel("What is the total amount?", ...files)).answered).not.toBe("yes");
 });

@@ -5,6 +5,7 @@ import type { Sheet } from "./sheet.ts";
 
 /** How many of the rows behind a figure are named. */
 const ROWS_NAMED = 4;
+export const MIXED_UNITS = "The column mixes units";
 const NUMBER = new Intl.NumberFormat("en", { maximumFractionDigits: 4 });
 
 /** The query in words: "sum of Sales by Region where Year = 2025, highest first". */
@@ -29,7 +30,7 @@ export function resultDocument(sheet: Sheet, query: SheetQuery, result: QueryRes
     `The query was run over all ${counted(sheet.rows.length, "row")} of ${name}, and ${NUMBER.format(matched)} matched.`,
     sheet.units,
     skipped > 0 && `${counted(skipped, "row")} had no number in ${measureOf(query)} and did not count.`,
-    units.length > 1 && `The column mixes units (${units.slice(0, 5).join(", ")}), which were not converted.`,
+    units.length > 1 && `${MIXED_UNITS} (${units.slice(0, 5).join(", ")}), which were not converted.`,
     allGroups > groups.length && `These are the first ${groups.length} of ${NUMBER.format(allGroups)} results.`,
   ];
   const unit = units.length === 1 && !["count", "distinct"].includes(query.aggregate) ? ` ${units[0]}` : "";

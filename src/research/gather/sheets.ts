@@ -1,4 +1,4 @@
-import { shortName, type Passage } from "../../evidence/document.ts";
+import { fileAddress, shortName, type Passage } from "../../evidence/document.ts";
 import { runQuery, type SheetQuery } from "../../evidence/sheets/query.ts";
 import { describeQuery, isQueryResult, resultDocument } from "../../evidence/sheets/result.ts";
 import { sheetsOf, type Sheet } from "../../evidence/sheets/sheet.ts";
@@ -86,9 +86,15 @@ async function askQuerier(run: RunContext, name: string, topic: Topic, sheets: r
   return { step, queries };
 }
 
-async function queryInCode(_run: RunContext, step: string, topic: Topic, sheets: readonly Sheet[]): Promise<Queries> {
+/** Code cannot tell whether a library's sheet is what was asked about, or how the figures of two sheets go together. */
+async function queryInCode(
+  { uploads }: RunContext,
+  step: string,
+  topic: Topic,
+  sheets: readonly Sheet[],
+): Promise<Queries> {
   const queries: Queries["queries"] = [];
-  for (const sheet of sheets)
+  for (const sheet of sheets.filter(({ document }) => uploads.some(({ name }) => fileAddress(name) === document.url)))
     queries.push(...(await queriesInCode(topic.question, sheet)).map((query) => ({ sheet, query })));
-  return { step, queries };
+  return { step, queries: new Set(queries.map(({ sheet }) => sheet)).size === 1 ? queries : [] };
 }

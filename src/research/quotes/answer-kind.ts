@@ -12,7 +12,8 @@ const SHAPES: readonly (readonly [asks: RegExp, answers: RegExp])[] = [
   ],
 ];
 const ASKS_FOR_DEFINITION = /^what (?:is|are) (?:an? |the )?(\S+?(?: \S+?){0,2})\??$/i;
-const ASKS_FOR_FIGURE = /\bwhen did\b|\b(what|which) (year|date|percentage)\b|\bhow (many|much)\b/i;
+const ASKS_FOR_FIGURE =
+  /\bwhen (did|is|are|was|were|will)\b|\b(what|which) (year|date|percentage)\b|\bhow (many|much|long|old|far)\b/i;
 const ASKS_FOR_NAME = /\b(who|whom|where|name)\b|quién|dónde|кто|где/i;
 
 /** Whether the sentence holds the kind of thing that the question asks for: a date, an amount, a definition or a name. */

@@ -20,7 +20,7 @@ export function doubtAbout(
 ): string | null {
   const { passage, missing, similarity } = best;
   if (asksOverRows(question) && ledger.locate(passage.id)?.place.table && !isOnlyRow(best, findings))
-    return "a figure worked out over all of the table's rows (name the column, and a total, average, count, highest or lowest)";
+    return "a figure worked out over all of the table's rows, which takes a model for this question";
   if (languageOf(question) !== "en") return null;
 
   const absent = searchTerms(question)

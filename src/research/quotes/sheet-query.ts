@@ -13,9 +13,10 @@ const ASKS = {
   distinct: /\b(different|distinct|unique)\b/gi,
 };
 const SUPERLATIVE = /\b(best|worst|(?!interest|request|forest|harvest|[a-z]*test\b)[a-z]{3,}est|latest)\b/i;
-/** Conditions that a query made here would leave out. Most are stop words, which would otherwise go unnoticed. */
-const CONDITION =
-  /\b(not|no|non|never|without|except|other|outside|over|under|above|below|than|before|after|since|until|between|or|at (least|most))\b|n['’]t\b|[<>%]/i;
+/** The only words that a query may pass over. Any other may be a condition, as "not", "today" and the "A" of a grade are. */
+const FILLER =
+  /\b(what|which|who|is|are|was|were|has|have|had|the|of|in|for|by|per|each|every|there|all|this|these|please)\b|['’]s\b/gi;
+const FOR_EACH = /\b(by|per|each|every)\b/i;
 const GROUPS = /\b(by|per|each|every|which|what|who)\b/i;
 const ABOUT_THE_SHEET = indexTerms(
   "row entry record line item sheet spreadsheet table file data attached value column across",
@@ -56,7 +57,6 @@ export async function queriesInCode(question: string, sheet: Sheet): Promise<She
     where.push({ column: column.name, is: "=", value });
     rest = without;
   }
-  if (CONDITION.test(rest)) return [];
 
   const asks = (kind: keyof typeof ASKS): boolean => rest.search(ASKS[kind]) >= 0;
   const terms = indexTerms(rest);
@@ -67,13 +67,14 @@ export async function queriesInCode(question: string, sheet: Sheet): Promise<She
     (column) =>
       !where.some((filter) => filter.column === column.name) && !inFull.some((other) => isPartOf(column, other)),
   );
-  const known = [
-    ...ABOUT_THE_SHEET,
-    ...indexTerms(`${sheet.title ?? ""} ${sheet.document.url}`),
-    ...inFull.flatMap((column) => column.terms),
-  ];
-  const others = searchTerms(Object.values(ASKS).reduce((text, words) => text.replace(words, " "), rest));
-  if (others.some(({ term, role }) => role !== "framing" && !known.includes(term))) return [];
+  const known = [...ABOUT_THE_SHEET, ...inFull.flatMap((column) => column.terms)];
+  // "How many orders?" counts the rows of orders.csv. In any other question, a word of the file's name may be a condition.
+  if (asks("count")) known.push(...indexTerms(sheet.document.url).filter((term) => !/\d/.test(term)));
+  const left = [...Object.values(ASKS), FILLER].reduce((text, words) => text.replace(words, " "), rest);
+  const isKnown = (word: string): boolean =>
+    inFull.some(({ name }) => name.toLowerCase().split(/\s+/).includes(word.toLowerCase())) ||
+    indexTerms(word).some((term) => known.includes(term));
+  if (!(left.match(/[\p{L}\p{N}]+|[<>%]/gu) ?? []).every(isKnown)) return [];
 
   const [measure, ...moreMeasures] = named.filter(({ isNumeric }) => isNumeric);
   const [label, ...moreLabels] = named.filter(({ isNumeric }) => !isNumeric);
@@ -86,7 +87,7 @@ export async function queriesInCode(question: string, sheet: Sheet): Promise<She
     column: column?.name ?? null,
     times: null,
     order: asks("lowest") ? "ascending" : "descending",
-    limit: isRanked ? RESULTS.ranked : RESULTS.grouped,
+    limit: isRanked && !FOR_EACH.test(rest) ? RESULTS.ranked : RESULTS.grouped,
   });
 
   const group = GROUPS.test(rest) ? label : undefined;
@@ -96,9 +97,12 @@ export async function queriesInCode(question: string, sheet: Sheet): Promise<She
     if (!asks("count") || isRanked) return [];
     return [label ? query("distinct", label) : query("count")];
   }
+  if (asks("distinct")) return asks("count") && !label ? [query("distinct", measure)] : [];
+  if (label && !group) return [];
   const aggregate = (["average", "median", "sum"] as const).find(asks) ?? (asks("count") ? "sum" : null);
   if (aggregate) return isRanked && !group ? [] : [query(aggregate, measure, group)];
   if (!isRanked) return [];
+  if (group && FOR_EACH.test(rest)) return [query(asks("lowest") ? "min" : "max", measure, group)];
   // "Which region has the highest sales?" may mean the region's total or a single row.
   return group && !hasOwnRows ? [query("sum", measure, group), query("none", measure)] : [query("none", measure)];
 }

@@ -1,7 +1,7 @@
 import type { Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { isHeading } from "../../evidence/passages.ts";
-import { isQueryResult } from "../../evidence/sheets/result.ts";
+import { isQueryResult, MIXED_UNITS } from "../../evidence/sheets/result.ts";
 import type { Topic } from "../runtime/topic.ts";
 import type { Judgment } from "../schema/brief.ts";
 import { ONE_GAP } from "./assess.ts";
@@ -18,13 +18,16 @@ export interface WholeFileAnswer {
 export function wholeFileAnswer({ pinned, aboutFiles }: Topic, ledger: Ledger): WholeFileAnswer | null {
   const results = pinned.filter(({ sourceId }) => isQueryResult(ledger.source(sourceId)?.url ?? ""));
   if (results.length > 0) {
-    const reason = "A query over all of the rows answers the question.";
-    return { quotes: linesOf(results), judgment: { score: 1, goodEnough: true, reason, missing: [], queries: [] } };
+    const missing = results.some(({ text }) => text.includes(MIXED_UNITS)) ? ["the column's figures in one unit"] : [];
+    return { quotes: linesOf(results), judgment: judgmentOf("A query was run over all of the rows.", missing) };
   }
   if (aboutFiles !== "whole" || ledger.sources.length === 0) return null;
-  const reason = "The opening of each part can be quoted.";
   const missing = ["a summary in other words than the document's, which takes a model"];
-  return { quotes: openings(ledger), judgment: { score: ONE_GAP, goodEnough: false, reason, missing, queries: [] } };
+  return { quotes: openings(ledger), judgment: judgmentOf("The opening of each part can be quoted.", missing) };
+}
+
+function judgmentOf(reason: string, missing: string[]): Judgment {
+  return { score: missing.length > 0 ? ONE_GAP : 1, goodEnough: missing.length === 0, reason, missing, queries: [] };
 }
 
 /** A result opens with a line on the rows that were queried. The first quotation is the answer, so that line goes second. */
