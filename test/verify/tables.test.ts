@@ -92,3 +92,8 @@ test("a figure is traced to its row in a long table", () => {
   expect(problemsOf("Depot D900 handled 61,701 parcels.", table)).toEqual([]);
   expect(problemsOf("Depot D900 handled 61,714 parcels.", table)).toEqual([expect.stringContaining("D901")]);
 });
+
+test("a figure that stands bare in the named row is not taken for its twin with a sign in another row", () => {
+  const table = "Port: Varnholm; Cargo: 1.0%; Ferries: 3.2%\nPort: Ossleby; Cargo: 3.2; Ferries: 2.0";
+  expect(problemsOf("Cargo rose 3.2% in Ossleby and 1.0% in Varnholm.", table)).toEqual([]);
+});

@@ -58,7 +58,11 @@ export class CellCheck {
     if (!telling) return undefined;
     const { choice, rival, source } = telling;
     const [stated, instead] = [textOf(this.#claim, figure), textOf(source, rival.figure)];
-    return (mismatches.every(({ isSure }) => isSure) ? problem : doubt)(
+    // Printed tables give "%" or "$" in their first row only, so the named row may have the figure bare.
+    const mayBeBare = rival.row.cells.some(
+      (cell) => sameNumber(cell.figure, figure) && !this.#statedAs.has(cell.figure),
+    );
+    return (mismatches.every(({ isSure }) => isSure) && !mayBeBare ? problem : doubt)(
       `The cited text has "${stated}" for "${clip(choice.own.text, 60)}", and "${instead}" for "${clip(choice.theirs.text, 60)}".`,
     );
   }
