@@ -133,6 +133,17 @@ describe("the outline", () => {
     ]);
   });
 
+  it("takes every line of a cover's largest type for the title", async () => {
+    const large = (text: string) => ({ text, size: 20 });
+    const cover = [large("Port Authority"), "Quay 1, Varnholm", large("Ossleby Yards"), BODY];
+    expect((await read(buildPdf([cover]))).title).toBe("Port Authority · Ossleby Yards");
+  });
+
+  it("takes the day from a news release's dateline", async () => {
+    const release = [page[0], "VARNHOLM, Fennow - May 3, 2025 - Ossleby Yards today reported its results."];
+    expect((await read(buildPdf([release]))).published).toBe("2025-05-03");
+  });
+
   it.each([
     ["0001558370-19-000470", "Harbour report"],
     ["HR_2025_final_v3", "Harbour report"],

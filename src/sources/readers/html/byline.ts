@@ -20,6 +20,7 @@ const OTHER_STORIES =
 const MAX_BYLINE_CHARS = 150;
 /** A title, its authors and a letterhead. */
 const DATELINE_LINES = 10;
+const RELEASE_LINES = 30;
 /** The words that say what kind of date follows. */
 const LABEL_CHARS = 30;
 /** A byline stands just above the headline or within a standfirst's length below it. */
@@ -85,6 +86,17 @@ export function datelineDay(text: string, language = ""): string | null {
     const standsAlone = /^(date:?)?$/i.test(label) && !/\p{L}/u.test(line.slice(found.index + found.length));
     if (standsAlone || (label.length <= LABEL_CHARS && PUBLISHED_WORD.test(label.split(" ", 2).join(" "))))
       return found.day;
+  }
+  return releaseDay(text, language);
+}
+
+/** A news release opens "LISBON, Portugal - 3 May 2025 - …", often below its headline figures. */
+function releaseDay(text: string, language: string): string | null {
+  for (const line of text.split("\n", RELEASE_LINES).filter((each) => /^\p{Lu}{3}/u.test(each))) {
+    const [found] = findDays(line.slice(0, MAX_BYLINE_CHARS), language);
+    if (!found) continue;
+    const [place, rest] = [line.slice(0, found.index), line.slice(found.index + found.length)];
+    if (/^.{3,40}[,(–—-] ?$/u.test(place) && /^\)? ?[–—/-]\D{20}/u.test(rest)) return found.day;
   }
   return null;
 }

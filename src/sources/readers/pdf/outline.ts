@@ -6,6 +6,7 @@ import { LARGER, type Paragraph } from "./paragraphs.ts";
 
 const MAX_HEADING_CHARS = 160;
 const MAX_LEVEL = 6;
+const MAX_COVER_LINES = 3;
 const MAX_HEADLINE_LINES = 4;
 /** A line on more pages than this, and on this share of them, is a running head. */
 const RUNNING = { pages: 3, share: 0.3 };
@@ -77,8 +78,15 @@ function headlineOf(pieces: readonly Piece[]): string | undefined {
   if (followsProse && runs.some((run) => run !== headline && rankOf(run[0]) === rankOf(headline[0]))) return undefined;
   const isShort = (own: readonly Paragraph[]): boolean =>
     own.reduce((count, each) => count + each.lineCount, 0) <= MAX_HEADLINE_LINES;
-  return [headline, headline.slice(0, 1)]
-    .find(isShort)
-    ?.map(({ text }) => text)
-    .join(" ");
+  const textOf = (run: readonly Paragraph[]): string | undefined =>
+    [run, run.slice(0, 1)]
+      .find(isShort)
+      ?.map(({ text }) => text)
+      .join(" ");
+  // A form's cover sets the authority, the form and the sender in one type, and the first alone would name the wrong party.
+  const peers = runs.filter(([first]) => rankOf(first) === rankOf(headline[0]));
+  const between = worded.slice(0, worded.indexOf(peers.at(-1)?.[0] ?? headline[0]));
+  const isCover =
+    peers.length <= MAX_COVER_LINES && !between.some(({ text, lineCount }) => lineCount > 2 || /\p{Ll}\.$/u.test(text));
+  return (isCover ? peers : [headline]).flatMap((run) => textOf(run) ?? []).join(" · ") || undefined;
 }
