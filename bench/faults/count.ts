@@ -10,9 +10,9 @@ export interface Asked {
   act: Act;
 }
 
-/** A command that was answered with the reason why it could not be stored is not owed. */
+/** A command that was answered with the reason why it could not be taken is not owed. */
 export function wasRefused({ act }: Asked): boolean {
-  return act.told().some(({ text }) => /Footnote's (database|disk)/.test(text));
+  return act.told().some(({ text }) => /Footnote's (database|disk)|The queue is full/.test(text));
 }
 
 /** What askers and paid services saw. Only a kill excuses a repeat: an outage of the database excuses none. */
@@ -74,10 +74,11 @@ export async function count(
   // Discord gives a command to every process, and one may store it after another has refused it.
   const owed = asked.filter((run) => !wasRefused(run) || runsOf(run).length > 0);
   const lost = owed.filter((run) => !delivered(run) && !toldOfFailure(run));
-  for (const run of lost.slice(0, 10)) console.error(`Lost: ${run.driver.name} ${run.tag}, ${runsOf(run)[0]?.status}`);
+  for (const run of lost.slice(0, 10))
+    console.error(`Lost: ${run.driver.name} ${run.tag}, ${runsOf(run)[0]?.status ?? run.act.told()[0]?.text}`);
   return {
     "Runs accepted": owed.length,
-    "Commands refused during an outage, with the reason": asked.length - owed.length,
+    "Commands refused in an outage or a full queue, with the reason": asked.length - owed.length,
     "Briefs delivered": asked.filter(delivered).length,
     "Of those, as HTML": asked.filter((run) => got(run, "brief.html")).length,
     "Ended with a failure shown in the thread": asked.filter(toldOfFailure).length,
