@@ -69,6 +69,7 @@ async function onCorpus(dataDir: string, depth: Depth, limit: number): Promise<R
     ...rate("Single-hop: wrongly says that it found no answer", single, foundNothing),
     ...rate("Multi-hop: the answer is in the brief", ofType("multi"), answered),
     ...rate("No source: says that it found no answer", ofType("unanswerable-no-source"), foundNothing),
+    ...rate("No source: called yes", ofType("unanswerable-no-source"), ({ brief }) => brief?.answered === "yes"),
     ...rate("Near miss: says that it found no answer", ofType("unanswerable-near-miss"), foundNothing),
     ...soundness(outcomes),
   ];
