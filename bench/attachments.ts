@@ -6,7 +6,7 @@ import type { Driver, TestFile } from "../test/contract/driver.ts";
 import { startDiscord } from "../test/stand-ins/discord/driver.ts";
 import { startSlack } from "../test/stand-ins/slack/driver.ts";
 import { startBot } from "../test/support/command.ts";
-import { buildPdf } from "../test/support/office-files.ts";
+import { buildPdf } from "../test/support/pdf-files.ts";
 import { QUESTION } from "../test/support/world.ts";
 import { filesIn, megabytesOf, startFullWorld, waitFor } from "./stage.ts";
 import { percentile, printTable } from "./table.ts";

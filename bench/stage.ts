@@ -9,7 +9,9 @@ import { fullBrief } from "./full-brief.ts";
 export async function startFullWorld({ pages = articles(200), web, model }: WorldOptions = {}) {
   const world = await startWorld({ pages, model, web: { pageBytes: PAGE_BYTES, ...web } });
   world.search.results = rotatingHits(pages);
-  world.model.script((prompt) => (prompt.agent === "analyst" ? fullBrief(prompt, prompt.sections) : undefined));
+  world.model.script((prompt) => (prompt.agent === "analyst" ? fullBrief(prompt, prompt.sections) : undefined), {
+    optional: true,
+  });
   return world;
 }
 
