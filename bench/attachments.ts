@@ -16,6 +16,16 @@ const ROWS = 40_000;
 const PDF_BYTES = 24.5 * 2 ** 20;
 const COMMAND_EVERY_MS = 200;
 const BRIEF_MS = 600_000;
+const COSTS_BY_YEAR = [1, 2, 3, 4].map((number) => ({
+  sheet: number,
+  where: [],
+  groupBy: [{ column: "Year", first: null }],
+  aggregate: "sum",
+  column: "Barrage cost",
+  times: null,
+  order: "descending",
+  limit: 5,
+}));
 
 interface Stage {
   slack: Driver;
@@ -97,6 +107,9 @@ const CASES: [name: string, make: typeof sheet, ask: Asking][] = [
 /** One case on a bot of its own, while commands that read the database arrive on both platforms. */
 async function measure(files: TestFile[], ask: Asking, env: Record<string, string>) {
   const world = await startFullWorld({ model: { record: false } });
+  world.model.script(({ agent }) => (agent === "querier" ? { sheetQueries: COSTS_BY_YEAR } : undefined), {
+    optional: true,
+  });
   const options = { rateLimits: false, deadlineMs: 60_000 };
   const [slack, discord] = [await startSlack(options), await startDiscord(options)];
   const bot = await startBot({ ...world.env, ...slack.env, ...discord.env, ...env }, world.folder);
