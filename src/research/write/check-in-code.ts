@@ -3,7 +3,6 @@ import type { Ledger } from "../../evidence/ledger.ts";
 import { checkClaim, type CheckResult } from "../../verify/check.ts";
 import { formulasOf } from "../present/formulas.ts";
 import type { RunContext } from "../runtime/context.ts";
-import type { Claim } from "../schema/brief.ts";
 import { citedBy, neighboursOf } from "./citations.ts";
 import type { Pending } from "./draft.ts";
 
