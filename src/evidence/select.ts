@@ -20,7 +20,7 @@ const FEWEST_UNITS = { tables: 5, prose: 12 };
 const MAX_MISFITS = 10;
 
 /**
- * The best units that fit (tables, sections, pages), best first, each with its passages in order. Room that matching
+ * The best units that fit (tables, sections, pages), best first, each from its matching passage outwards. Room that matching
  * units leave goes to the most promising of the rest. A ledger that fits is given whole, less what it repeats.
  */
 export async function selectPassages(ledger: Ledger, ranker: Ranker, need: EvidenceNeed): Promise<Passage[]> {
@@ -95,7 +95,10 @@ class Selection {
         return;
       }
       this.#room -= chars;
-      this.passages.push(...fresh);
+      // A prompt that overflows is cut from the end, which must not cost the passage that the unit was taken for.
+      const at = window.indexOf(passage);
+      const distance = (each: Passage): number => Math.abs(window.indexOf(each) - at);
+      this.passages.push(...fresh.toSorted((a, b) => distance(a) - distance(b)));
       for (const each of window) this.#settled.add(each);
       for (const { text, sourceId } of fresh)
         for (const sentence of sentencesOf(text)) this.#saidBy.set(sentence, sourceId);
