@@ -49,6 +49,12 @@ export function bySource(passages: readonly Passage[]): Map<string, Passage[]> {
   return groups;
 }
 
+/** Source by source, and within each as they stand there. */
+export function inReadingOrder(ledger: Ledger, passages: readonly Passage[]): Passage[] {
+  const placeOf = ({ id }: Passage): number => ledger.locate(id)?.at ?? 0;
+  return [...bySource(passages).values()].flatMap((group) => group.toSorted((a, b) => placeOf(a) - placeOf(b)));
+}
+
 /** The room that passages take when they are laid out. */
 export function shownChars(ledger: Ledger, passages: readonly Passage[]): number {
   const lines = [...bySource(passages).values()].flatMap((group) => layOut(ledger, group));

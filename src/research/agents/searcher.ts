@@ -11,6 +11,7 @@ import { briefing, DATA_NOT_ORDERS, joined, tagged } from "./prompt.ts";
 import { withFallback } from "../runtime/failures.ts";
 import type { Topic } from "../runtime/topic.ts";
 import { timingOf } from "../gather/evidence.ts";
+import { inReadingOrder } from "../../evidence/layout.ts";
 import { selectPassages } from "../../evidence/select.ts";
 
 export interface SearchTask {
@@ -168,7 +169,7 @@ function excerptOf(
     const only = ({ text }: Passage): boolean => !shown.includes(text);
     const need = { ...timingOf(run, topic), queries, maxChars: EXCERPT_CHARS, only };
     const ledger = await scratchLedger(run, documents);
-    const passages = await selectPassages(ledger, run.ranker, need);
+    const passages = inReadingOrder(ledger, await selectPassages(ledger, run.ranker, need));
     const lines = passages.map(({ text, locator, sourceId }, at) => {
       const before = passages[at - 1];
       if (before?.sourceId === sourceId && before.locator === locator) return text;

@@ -11,6 +11,7 @@ import { standaloneContext } from "../runtime/standalone.ts";
 import { tidy } from "./sanitize.ts";
 import { numbered } from "./sentence-list.ts";
 import { wordRanker } from "../../evidence/ranker.ts";
+import { inReadingOrder } from "../../evidence/layout.ts";
 import { selectPassages } from "../../evidence/select.ts";
 
 export const ClaimToCheck = z.object({
@@ -67,7 +68,7 @@ export async function checkAgainstSources(
   const formula = formulas?.join("; ") || null;
   const kind = formula ? "calculation" : "fact";
   const prompt = (room: number): string => {
-    const passages = withinRoom(best, room);
+    const passages = inReadingOrder(ledger, withinRoom(best, room));
     return joined(
       `Today is ${today}.`,
       tagged("question", question ? clip(question, MAX_QUESTION_CHARS) : null),
