@@ -8,12 +8,11 @@ import { judgeInCode } from "../quotes/judge.ts";
 import { wholeFileAnswer } from "../quotes/whole-files.ts";
 import type { Phase } from "../runtime/budget.ts";
 import type { RunContext } from "../runtime/context.ts";
-import { extended, type JudgedTopic, type Topic } from "../runtime/topic.ts";
+import { ENOUGH, extended, type JudgedTopic, type Topic } from "../runtime/topic.ts";
 import { passageIdsIn } from "../write/draft.ts";
 import { tidy } from "../write/sanitize.ts";
 import { rankingStep, selectEvidence, selectEvidenceEach, timingOf } from "./evidence.ts";
 
-const ENOUGH = 0.85;
 /** A later judgment keeps what the last one rested on, so it needs less room for the rest. */
 const LATER_SHARE = 0.7;
 /** What was read is worth another look if one of a gap's best few passages has not been shown. */

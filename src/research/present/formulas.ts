@@ -1,4 +1,4 @@
-import { evaluate, operandsOf, parseArithmetic } from "../../verify/calculation/arithmetic.ts";
+import { evaluate, operandsOf, parseArithmetic, withoutResult } from "../../verify/calculation/arithmetic.ts";
 import type { Claim } from "../schema/brief.ts";
 
 const RESULT = new Intl.NumberFormat("en", {
@@ -18,9 +18,7 @@ export function workedOut(claim: Claim): string {
     .map((formula) => {
       const expression = parseArithmetic(formula);
       const result = expression === undefined ? Number.NaN : evaluate(expression);
-      return Number.isFinite(result)
-        ? `${formula.replace(/^\s*=|[=≈][^=≈]*$/g, "").trim()} = ${RESULT.format(result)}`
-        : formula.trim();
+      return Number.isFinite(result) ? `${withoutResult(formula).trim()} = ${RESULT.format(result)}` : formula.trim();
     })
     .join("; ");
 }

@@ -3,6 +3,7 @@ import { languageOf } from "../../evidence/language.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import type { Timing } from "../../evidence/source-quality.ts";
 import { keywords, searchTerms } from "../../evidence/index-terms.ts";
+import { ENOUGH, ONE_GAP } from "../runtime/topic.ts";
 import { isOpen } from "./answer-kind.ts";
 import { chainFor, hopsFor, mayTakeTwoHops, type Hop } from "./chain.ts";
 import { doubtAbout } from "./doubts.ts";
@@ -32,10 +33,6 @@ export interface Assessment {
 
 /** Below this, "partial" on the judge's scale, the evidence counts as no answer. */
 export const ANSWERED = 0.5;
-/** From this up, no further search is needed. */
-export const ENOUGH = 0.85;
-/** "One important thing missing" on the judge's scale. */
-export const ONE_GAP = 0.75;
 
 /**
  * The signs that a sentence answers a question and does not just share its words. The weights were set, with a

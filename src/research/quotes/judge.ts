@@ -2,7 +2,8 @@ import type { Ledger } from "../../evidence/ledger.ts";
 import { ageInDays, type Timing } from "../../evidence/source-quality.ts";
 import { keywords, searchTerms } from "../../evidence/index-terms.ts";
 import type { Judgment } from "../schema/brief.ts";
-import { assess, ENOUGH, ONE_GAP, type Assessment } from "./assess.ts";
+import { ENOUGH, ONE_GAP } from "../runtime/topic.ts";
+import { assess, type Assessment } from "./assess.ts";
 import { passageWith } from "./doubts.ts";
 import type { Ranker } from "../../evidence/ranker.ts";
 

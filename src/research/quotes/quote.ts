@@ -4,7 +4,8 @@ import { isHeading, type Span } from "../../evidence/passages.ts";
 import { roundRobin } from "../../evidence/ranking.ts";
 import type { Timing } from "../../evidence/source-quality.ts";
 import { isOpen } from "./answer-kind.ts";
-import { ANSWERED, assess, ENOUGH, type Assessment } from "./assess.ts";
+import { ENOUGH } from "../runtime/topic.ts";
+import { ANSWERED, assess, type Assessment } from "./assess.ts";
 import { bodyOf } from "./findings.ts";
 import type { Ranker } from "../../evidence/ranker.ts";
 

@@ -2,9 +2,8 @@ import type { Passage } from "../../evidence/document.ts";
 import type { Ledger } from "../../evidence/ledger.ts";
 import { isHeading } from "../../evidence/passages.ts";
 import { isQueryResult, MIXED_UNITS } from "../../evidence/sheets/result.ts";
-import type { Topic } from "../runtime/topic.ts";
+import { ONE_GAP, type Topic } from "../runtime/topic.ts";
 import type { Judgment } from "../schema/brief.ts";
-import { ONE_GAP } from "./assess.ts";
 import { bodyOf } from "./findings.ts";
 import { MAX_QUOTES, type Quote } from "./quote.ts";
 

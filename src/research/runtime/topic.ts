@@ -1,6 +1,11 @@
 import type { Passage } from "../../evidence/document.ts";
 import type { Judgment } from "../schema/brief.ts";
 
+/** On the judge's scale: from this up, no further search is needed. */
+export const ENOUGH = 0.85;
+/** On the judge's scale: "one important thing is missing". */
+export const ONE_GAP = 0.75;
+
 /** The judge's word on one selection of evidence. */
 export interface Verdict extends Judgment {
   enough: boolean;

@@ -1,4 +1,4 @@
-import type { Verdict } from "../runtime/topic.ts";
+import { ONE_GAP, type Verdict } from "../runtime/topic.ts";
 import { claimIdsOf, type Answered } from "../schema/brief.ts";
 import type { Labels } from "../schema/labels.ts";
 import type { Draft } from "./draft.ts";
@@ -12,8 +12,6 @@ export interface Answer {
 
 /** On the judge's scale, between "some of it is answered" and "not answered". */
 const PARTLY = 0.4;
-/** "One important thing is missing". */
-const ONE_GAP = 0.75;
 
 /** Whether a model has judged that the evidence answers none of the question. */
 export function isUnanswered({ score, byModel }: Verdict): boolean {

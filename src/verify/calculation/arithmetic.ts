@@ -5,11 +5,16 @@ type Operator = "+" | "-" | "*" | "/" | "^";
 const MAX_FORMULA_CHARS = 400;
 const SYMBOL = /\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?(?:e-2)?|\d*\.?\d+(?:e-?\d{1,2})?|\S/g;
 
+/** "48 - 40 = 8" and "=48 - 40" are both "48 - 40". */
+export function withoutResult(formula: string): string {
+  return formula.replace(/^\s*=|[=≈][^=≈]*$/g, "");
+}
+
 /** Numbers, `+ - * / ^` and brackets. Anything else, such as a name or a call, gives nothing. */
 export function parseArithmetic(formula: string): Expression | undefined {
   if (formula.length > MAX_FORMULA_CHARS) return undefined;
-  const plain = formula
-    .replace(/^\s*=|[=≈][^=≈]*$|\p{Sc}/gu, "")
+  const plain = withoutResult(formula)
+    .replace(/\p{Sc}/gu, "")
     .replace(/ ?%/g, "e-2")
     .replaceAll("**", "^")
     .replace(/[×x·]/g, "*")
